@@ -1,0 +1,43 @@
+import { DeltaError } from './errors.ts'
+import { didYouMean, quote } from './text.ts'
+
+/** How far one phase of an operation has come. */
+export interface Progress {
+  /** What is being done, such as `write` or `scan`. */
+  readonly phase: string
+  readonly unit: 'rows' | 'files' | 'bytes'
+  readonly done: number
+  /** Absent when it is not known in advance. */
+  readonly total?: number
+}
+
+/** What every operation accepts. */
+export interface OperationOptions {
+  /** Cancels the operation with an `ABORTED` error. A change that has committed stays committed. */
+  readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
+}
+
+/** Something that the caller should know, which did not stop the operation. */
+export interface Warning {
+  readonly code: string
+  readonly message: string
+}
+
+/** Refuses misspelt options, which JavaScript callers would otherwise see ignored. */
+export function checkOptions(operation: string, options: object, known: readonly string[]): void {
+  if (typeof options !== 'object' || options === null) {
+    throw new DeltaError('INVALID_ARGUMENT', `The options of ${operation} must be an object`)
+  }
+  const all = [...known, 'signal', 'onProgress']
+  for (const [key, value] of Object.entries(options)) {
+    if (value === undefined || all.includes(key)) continue
+    throw new DeltaError('INVALID_ARGUMENT', `${operation} has no option ${quote(key)}.${didYouMean(key, all)}`)
+  }
+}
+
+/** Refuses an option that is given but is not a whole number of at least `least`. */
+export function checkCount(name: string, value: number | undefined, least = 0): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return
+  throw new DeltaError('INVALID_ARGUMENT', `${name} must be a whole number of at least ${least}, not ${String(value)}`)
+}

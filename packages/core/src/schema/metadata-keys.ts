@@ -1,0 +1,18 @@
+/** Keys of a field's metadata that the protocol or Spark gives a meaning. */
+export const FIELD_KEYS = {
+  comment: 'comment',
+  default: 'CURRENT_DEFAULT',
+  generatedAs: 'delta.generationExpression',
+  invariant: 'delta.invariants',
+  identityStart: 'delta.identity.start',
+  identityStep: 'delta.identity.step',
+  identityHighWaterMark: 'delta.identity.highWaterMark',
+  identityAllowsInsert: 'delta.identity.allowExplicitInsert',
+  columnId: 'delta.columnMapping.id',
+  physicalName: 'delta.columnMapping.physicalName',
+  typeChanges: 'delta.typeChanges',
+  /** The declared type, such as `varchar(10)`, of a column that holds CHAR or VARCHAR. */
+  charType: '__CHAR_VARCHAR_TYPE_STRING',
+  /** Never in a log: the id that a field has, or gets, in a Parquet file. */
+  parquetId: 'parquet.field.id',
+} as const
