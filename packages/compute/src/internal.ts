@@ -1,0 +1,5 @@
+export * from './memory.ts'
+export * from './pipeline.ts'
+export * from './pool.ts'
+export * from './spill.ts'
+export * from './task.ts'

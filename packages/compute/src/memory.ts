@@ -1,0 +1,49 @@
+import { platform } from '#platform'
+
+const MOST_BY_DEFAULT = 2 ** 30
+
+let limit: number | undefined
+let reserved = 0
+
+/** The process's budget in bytes: as set, or half of what the container allows and at most 1 GiB. */
+export function memoryLimit(): number {
+  return (limit ??= Math.min(MOST_BY_DEFAULT, Math.floor(platform.totalMemory() / 2)))
+}
+
+/** Sets the budget for the whole process; undefined restores the default. */
+export function setMemoryLimit(bytes: number | undefined): void {
+  limit = bytes
+}
+
+/**
+ * One operation's share of the budget. Nothing waits for memory, so operations that feed each other cannot deadlock:
+ * when the budget is spent, an operation stops reading ahead or spills, and goes on with the least that it needs.
+ */
+export class Reservation {
+  #bytes = 0
+
+  get bytes(): number {
+    return this.#bytes
+  }
+
+  /** Takes memory if the budget has it. Half of the budget is kept for working copies and uncollected garbage. */
+  tryGrow(bytes: number): boolean {
+    if (reserved + bytes > memoryLimit() / 2) return false
+    this.grow(bytes)
+    return true
+  }
+
+  /** Takes memory that the operation cannot do without. */
+  grow(bytes: number): void {
+    this.#bytes += bytes
+    reserved += bytes
+  }
+
+  shrink(bytes: number): void {
+    this.grow(-Math.min(bytes, this.#bytes))
+  }
+
+  release(): void {
+    this.shrink(this.#bytes)
+  }
+}
