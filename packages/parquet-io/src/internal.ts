@@ -1,0 +1,2 @@
+export * from './codecs/index.ts'
+export * from './write/index.ts'
