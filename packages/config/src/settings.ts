@@ -1,0 +1,78 @@
+import type { SettingDefinition } from './definition.ts'
+import { BOOLEAN, CODEC, integer, LONG, NAME, oneOf, SIZE, TEXT } from './value-types.ts'
+
+/** Every setting of a session that has an effect. */
+export const SETTINGS = {
+  'spark.sql.files.maxRecordsPerFile': {
+    type: integer(0, Number.MAX_SAFE_INTEGER),
+    default: '0',
+    doc: 'The most rows in one data file. 0 sets no limit.',
+  },
+  'spark.sql.parquet.compression.codec': {
+    type: CODEC,
+    default: 'snappy',
+    doc: 'Compression of new data files, unless the table sets `delta.parquet.compression.codec`. `none` means `uncompressed`, and `lz4` means `lz4_raw`.',
+  },
+  'spark.sql.sources.partitionOverwriteMode': {
+    type: oneOf(['static', 'dynamic']),
+    default: 'static',
+    doc: 'Whether an overwrite replaces the whole table (`static`) or only the partitions that it writes to (`dynamic`).',
+  },
+  'spark.databricks.delta.allowArbitraryProperties.enabled': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: 'Lets a table store `delta.` properties that Siltlake does not know.',
+  },
+  'spark.databricks.delta.commitInfo.userMetadata': {
+    type: TEXT,
+    doc: 'A note recorded with every commit and shown in history. The `userMetadata` option overrides it.',
+  },
+  'spark.databricks.delta.retentionDurationCheck.enabled': {
+    type: BOOLEAN,
+    default: 'true',
+    doc: "Refuses to delete files sooner than the table's retention allows, and keeps [short global defaults](#retention) from acting on existing tables.",
+    risk: {
+      value: false,
+      message:
+        'With the retention check off, files that running readers and writers still need can be deleted. It is safer to lower delta.deletedFileRetentionDuration on the one table that needs it',
+    },
+  },
+  'spark.databricks.delta.schema.autoMerge.enabled': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: "Lets every write add columns to the table's schema. The `mergeSchema` option overrides it.",
+    risk: {
+      value: true,
+      message:
+        "With autoMerge on, any write of this session can change a table's schema, and a misspelt column becomes a new one. It is safer to pass mergeSchema (--merge-schema) to the one write that needs it",
+    },
+  },
+  'spark.databricks.delta.snapshotPartitions': {
+    type: integer(1),
+    default: '10',
+    doc: 'How many shards of the log are read and parsed at once.',
+  },
+  'spark.databricks.delta.write.txnAppId': {
+    type: NAME,
+    doc: 'With `write.txnVersion`, makes writes idempotent: names the application that is writing.',
+  },
+  'spark.databricks.delta.write.txnVersion': {
+    type: LONG,
+    doc: 'A write is skipped when the table has recorded this version, or a later one, for `write.txnAppId`.',
+  },
+  'spark.databricks.delta.writeChecksumFile.enabled': {
+    type: BOOLEAN,
+    default: 'true',
+    doc: 'Writes a `.crc` summary of the table after each commit.',
+  },
+  'silt.memory.limit': {
+    type: SIZE,
+    doc: 'The memory budget of the process. Unset, it is half of what the container allows and at most 1 GiB.',
+  },
+  'silt.threads': {
+    type: integer(0, 1024),
+    doc: 'How many worker threads the process uses. 0 runs everything on the calling thread. Unset, it follows the number of cores.',
+  },
+} as const satisfies Record<string, SettingDefinition>
+
+export type SettingKey = keyof typeof SETTINGS
