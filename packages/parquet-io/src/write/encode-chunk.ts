@@ -1,0 +1,117 @@
+import type { Column } from '@siltlake/core/internal'
+import { Encoding, PageType } from '../format.ts'
+import type { ByteSink } from './byte-sink.ts'
+import { buildDictionary } from './dictionary.ts'
+import type { ChunkMetadata } from './footer.ts'
+import { bitWidth, writeHybrid, writeRepeated } from './hybrid.ts'
+import { leafValues, selectValues } from './leaf-values.ts'
+import { type Levels, PRESENT } from './levels.ts'
+import type { PageWriter } from './page-writer.ts'
+import { storedType } from './physical-types.ts'
+import { plainEnd, writePlain } from './plain.ts'
+import type { SchemaNode } from './schema-tree.ts'
+import { scratchWords, withScratch } from './scratch.ts'
+import { type LeafSummary, summarize } from './statistics.ts'
+
+/** Small enough that a page is still in the processor's cache when it is compressed. */
+const PAGE_BYTES = 256 << 10
+const PAGE_ENTRIES = 128 << 10
+
+export interface EncodedChunk {
+  readonly metadata: ChunkMetadata
+  readonly summary: LeafSummary
+}
+
+/** A place in a chunk: so many entries, of which so many have a value. */
+interface Position {
+  readonly entry: number
+  readonly value: number
+}
+
+/** Writes the pages of one leaf. */
+export function encodeChunk(leaf: SchemaNode, column: Column, levels: Levels, pages: PageWriter): EncodedChunk {
+  const all = leafValues(leaf.type, column)
+  const values = levels.rows === null ? all : selectValues(all, levels.rows)
+  const dictionary = buildDictionary(values)
+  const { summary, statistics } = summarize(leaf, values, dictionary?.entries ?? values, levels.length - values.length)
+  const { size: offset, uncompressedSize: before } = pages
+
+  const entries = dictionary?.entries
+  if (entries) pages.dictionaryPage(entries.length, (body) => writePlain(body, entries, 0, entries.length))
+  const dataOffset = pages.size
+  const encoding = entries ? Encoding.RLE_DICTIONARY : Encoding.PLAIN
+  let count = 0
+  for (let start: Position = { entry: 0, value: 0 }; start.entry < levels.length; count++) {
+    const end = pageEnd(levels, start, entries ? values.length : plainEnd(values, start.value, PAGE_BYTES))
+    pages.dataPage(end.entry - start.entry, encoding, (body) => {
+      writeLevels(body, levels.repetitions, start.entry, end.entry, leaf.repetition)
+      writeLevels(body, levels.definitions, start.entry, end.entry, leaf.definition)
+      if (dictionary) writeIndices(body, dictionary.indices.subarray(start.value, end.value), dictionary.entries.length)
+      else writePlain(body, values, start.value, end.value)
+    })
+    start = end
+  }
+
+  const metadata: ChunkMetadata = {
+    type: storedType(leaf.type).physical as number,
+    path: leaf.storedPath,
+    codec: pages.codec,
+    encodings: entries ? [Encoding.PLAIN, Encoding.RLE, encoding] : [Encoding.PLAIN, Encoding.RLE],
+    pageCounts: [
+      ...(entries ? [{ type: PageType.DICTIONARY_PAGE, encoding: Encoding.PLAIN, count: 1 }] : []),
+      { type: PageType.DATA_PAGE, encoding, count },
+    ],
+    numValues: levels.length,
+    size: pages.size - offset,
+    uncompressedSize: pages.uncompressedSize - before,
+    dictionaryOffset: entries && offset,
+    dataOffset,
+    statistics,
+  }
+  return { metadata, summary }
+}
+
+/** The end of the row in which the page has `PAGE_ENTRIES` entries, or would pass `valueLimit`. */
+function pageEnd({ length, definitions, repetitions }: Levels, start: Position, valueLimit: number): Position {
+  const entryLimit = Math.min(length, start.entry + PAGE_ENTRIES)
+  let { entry, value } = start
+  if (definitions === null) entry = value = Math.min(entryLimit, valueLimit)
+  else {
+    for (; entry < entryLimit; entry++) {
+      // PRESENT is the one level that carries into the next byte.
+      const present = (definitions[entry] + 1) >>> 8
+      if (value + present > valueLimit) break
+      value += present
+    }
+  }
+  if (repetitions !== null) {
+    for (; entry < length && repetitions[entry] !== 0; entry++) {
+      if (definitions === null || definitions[entry] === PRESENT) value++
+    }
+  }
+  return { entry, value }
+}
+
+/** Null levels are all at `max`. */
+function writeLevels(body: ByteSink, levels: Uint8Array | null, start: number, end: number, max: number): void {
+  if (max === 0) return
+  const sizeAt = body.length
+  body.int32(0)
+  if (levels === null) writeRepeated(body, max, end - start, bitWidth(max))
+  else withScratch(() => writeHybrid(body, storedLevels(levels.subarray(start, end), max), bitWidth(max)))
+  body.view.setInt32(sizeAt, body.length - sizeAt - 4, true)
+}
+
+/** Turns `PRESENT` into `max`, by the same carry as in `pageEnd`. */
+function storedLevels(levels: Uint8Array, max: number): Int32Array {
+  const stored = scratchWords(levels.length)
+  const excess = PRESENT - max
+  for (let i = 0; i < levels.length; i++) stored[i] = levels[i] - (excess & -((levels[i] + 1) >>> 8))
+  return stored
+}
+
+function writeIndices(body: ByteSink, indices: Int32Array, entries: number): void {
+  const width = bitWidth(entries - 1)
+  body.byte(width)
+  writeHybrid(body, indices, width)
+}
