@@ -1,5 +1,6 @@
 import { countBits, type DataType, getBit, isFloating } from '@siltlake/core/internal'
-import type { BitValues, ByteValues, LeafValues, WordValues } from './leaf-values.ts'
+import { byteExtremes } from './byte-extremes.ts'
+import type { BitValues, LeafValues, WordValues } from './leaf-values.ts'
 
 /** The positions of the least and the greatest value. */
 export type Extremes = readonly [least: number, greatest: number]
@@ -10,7 +11,7 @@ const SIGN = 1 << 31
 export function findExtremes(values: LeafValues, type: DataType): { extremes: Extremes | null; nanCount: number } {
   if (values.length === 0) return { extremes: null, nanCount: 0 }
   if (values.kind === 'bits') return { extremes: ofBits(values), nanCount: 0 }
-  if (values.kind === 'bytes') return { extremes: ofBytes(values), nanCount: 0 }
+  if (values.kind === 'bytes') return { extremes: byteExtremes(values), nanCount: 0 }
   if (isFloating(type)) return ofFloats(values)
   return { extremes: [ofInt32s, ofInt64s, ofInt128s][values.width >>> 1](values), nanCount: 0 }
 }
@@ -88,24 +89,4 @@ function ofFloats({ words, width, length }: WordValues): ReturnType<typeof findE
     else if (Number.isNaN(value)) nanCount++
   }
   return { extremes: [least, greatest], nanCount }
-}
-
-function ofBytes({ view, starts, ends, length }: ByteValues): Extremes {
-  let least = 0
-  let greatest = 0
-  for (let i = 1; i < length; i++) {
-    if (below(view, starts[greatest], ends[greatest], starts[i], ends[i])) greatest = i
-    else if (below(view, starts[i], ends[i], starts[least], ends[least])) least = i
-  }
-  return [least, greatest]
-}
-
-/** Unsigned byte order, which big-endian words follow four bytes at a time. */
-function below(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
-  const size = Math.min(aEnd - a, bEnd - b)
-  let at = 0
-  while (at + 4 <= size && view.getInt32(a + at, true) === view.getInt32(b + at, true)) at += 4
-  if (at + 4 <= size) return view.getUint32(a + at) < view.getUint32(b + at)
-  while (at < size && view.getUint8(a + at) === view.getUint8(b + at)) at++
-  return at < size ? view.getUint8(a + at) < view.getUint8(b + at) : aEnd - a < bEnd - b
 }

@@ -70,17 +70,19 @@ function selectBits(bits: Bitmap, rows: Int32Array): Bitmap {
 }
 
 function selectWords(words: Int32Array, width: number, rows: Int32Array): Int32Array {
-  const selected = scratchWords(rows.length * width)
-  if (width === 1) {
-    for (let i = 0; i < rows.length; i++) selected[i] = words[rows[i]]
-    return selected
-  }
-  for (let word = 0; word < width; word += 2) {
-    for (let i = 0, to = word; i < rows.length; i++, to += width) {
-      const from = rows[i] * width + word
-      selected[to] = words[from]
-      selected[to + 1] = words[from + 1]
-    }
-  }
+  const { length } = rows
+  const selected = scratchWords(length * width)
+  const shift = width >>> 1
+  if (width === 1) for (let i = 0; i < length; i++) selected[i] = words[rows[i]]
+  else for (let word = 0; word < width; word += 2) selectPairs(words, rows, shift, word, selected)
   return selected
+}
+
+function selectPairs(words: Int32Array, rows: Int32Array, shift: number, word: number, selected: Int32Array): void {
+  for (let i = 0; i < rows.length; i++) {
+    const from = (rows[i] << shift) | word
+    const to = (i << shift) | word
+    selected[to] = words[from]
+    selected[to | 1] = words[from | 1]
+  }
 }
