@@ -1,0 +1,188 @@
+import {
+  type Batch,
+  type Column,
+  type DataType,
+  DeltaError,
+  type Field,
+  field,
+  findField,
+  fromScalars,
+  isNested,
+  quote,
+  type Scalar,
+  structType,
+  type StructType,
+} from '@siltlake/core/internal'
+import { fileError, type InputFile, MAX_COLUMNS, type Source } from '../input.ts'
+import { JsonFault, parseWhole } from '../json/parser.ts'
+import { jsonConverter, Misfit } from '../json/scalars.ts'
+import { optionName, type ReadFilesOptions } from '../options.ts'
+import { cellParser, type CellParser, misfit, type Spelling, statedSpelling } from '../text/cells.ts'
+import { readText } from '../text/decode.ts'
+import { findLayout, type Layout } from './layout.ts'
+import { isBlank, QUOTED_EMPTY, readRows, type Row, type Rows } from './rows.ts'
+import { ColumnSurvey, judge, type Verdict } from './survey.ts'
+
+interface CsvFile extends Layout {
+  readonly file: InputFile
+  readonly options: ReadFilesOptions
+}
+
+interface Heading {
+  readonly name: string
+  readonly unnamed: boolean
+  readonly declared: DataType | undefined
+}
+
+/** A column of the result, and where its cells are. */
+interface Placed extends Verdict {
+  readonly name: string
+  readonly position: number
+}
+
+export async function openCsv(file: InputFile, options: ReadFilesOptions): Promise<Source> {
+  const csv = { file, options, ...(await findLayout(file, options)) }
+  const headings = await readHeadings(csv)
+
+  async function survey(): Promise<Placed[]> {
+    const columns = headings.map(({ name, declared }) => new ColumnSurvey(name, declared, options))
+    for await (const chunk of readBody(csv, headings))
+      columns.forEach((column, position) => column.add(chunk, position))
+    return judge(file, columns, csv.delimiter, options)
+      .map((verdict, position) => ({ ...verdict, name: headings[position].name, position }))
+      .filter(({ position }) => !headings[position].unnamed || columns[position].hasValues)
+  }
+
+  // With commas between cells and every type declared, one pass does, unless a value's spelling turns out to be open.
+  let surveyed = csv.delimiter !== ',' || headings.some(({ declared }) => !declared)
+  let placed = surveyed
+    ? await survey()
+    : headings.map(({ name, declared }, position) => ({
+        name,
+        position,
+        type: declared as DataType,
+        spelling: statedSpelling(options),
+      }))
+
+  return {
+    schema: structType(placed.map(({ name, type }) => field(name, type))),
+    async *batches(wanted) {
+      for await (const chunk of readBody(csv, headings)) {
+        let batch: Batch
+        try {
+          batch = toBatch(file, chunk, wanted, placed)
+        } catch (error) {
+          if (surveyed || !(error instanceof DeltaError)) throw error
+          placed = await survey()
+          surveyed = true
+          batch = toBatch(file, chunk, wanted, placed)
+        }
+        yield batch
+      }
+    },
+  }
+}
+
+function allRows({ file, options, delimiter, headerLine }: CsvFile): AsyncGenerator<Rows> {
+  return readRows(file, readText(file, options), delimiter, headerLine)
+}
+
+async function readHeadings(csv: CsvFile): Promise<Heading[]> {
+  const { file, options, headerLine: line } = csv
+  for await (const { rows } of allRows(csv)) {
+    if (rows.length === 0) continue
+    if (isBlank(rows[0])) break
+    if (rows[0].length > MAX_COLUMNS)
+      throw fileError(file, `the header has over ${MAX_COLUMNS} columns`, { line }, 'LIMIT_EXCEEDED')
+    const seen = new Map<string, string>()
+    return rows[0].map((cell, position) => {
+      if (cell.includes('\0'))
+        throw fileError(file, `this is not text; set ${optionName('format')} or ${optionName('encoding')}`, { line })
+      const written = cell === QUOTED_EMPTY ? '' : cell.trim()
+      const target =
+        options.schema && (findField(options.schema, cell) ?? findField(options.schema, written || `_c${position}`))
+      const name = target?.name ?? (written || `_c${position}`)
+      const twin = seen.get(name.toLowerCase())
+      if (twin !== undefined) {
+        throw fileError(file, `the header has the column ${quote(twin)} twice, as names ignore case; rename one`, {
+          line,
+          column: name,
+        })
+      }
+      seen.set(name.toLowerCase(), name)
+      return { name, unnamed: written === '' && !target, declared: target?.type }
+    })
+  }
+  if (options.headerLine !== undefined)
+    throw fileError(file, `there is no header here, where ${optionName('headerLine')} says`, { line })
+  return []
+}
+
+/** The rows below the header, each checked to have a cell for every named column and no value beyond the last. */
+async function* readBody(csv: CsvFile, headings: readonly Heading[]): AsyncGenerator<Rows> {
+  const { file, options, delimiter } = csv
+  const least = headings.findLastIndex(({ unnamed }) => !unnamed) + 1
+  let header: Row | undefined
+  for await (const chunk of allRows(csv)) {
+    const refuse = (row: Row, problem: string): never => {
+      const value = row.join(delimiter).replaceAll(QUOTED_EMPTY, '""')
+      throw fileError(file, `the row ${quote(value)} ${problem}`, { line: chunk.lineOf(row), value })
+    }
+    const rows = chunk.rows.filter((row) => {
+      if (row === (header ??= row)) return false
+      if (row[0].trim() === '' && isBlank(row)) return options.keepBlankRows
+      if (row.length < least || (row.length > headings.length && !isBlank(row.slice(headings.length)))) {
+        const advice =
+          row.length < least ? 'it may be cut off, or a note' : `put quotes around values that hold ${quote(delimiter)}`
+        refuse(
+          row,
+          `has ${row.length} ${row.length === 1 ? 'cell' : 'cells'}, but the header has ${headings.length}; ${advice}`,
+        )
+      }
+      if (row[0] === header[0] && least > 1 && options.headerLine === undefined && row.join() === header.join()) {
+        refuse(
+          row,
+          `repeats the header; remove it, or set ${optionName('headerLine')} to ${csv.headerLine} to read it as data`,
+        )
+      }
+      return true
+    })
+    if (rows.length > 0) yield { ...chunk, rows }
+  }
+}
+
+function toBatch(file: InputFile, chunk: Rows, schema: StructType, placed: readonly Placed[]): Batch {
+  return {
+    schema,
+    length: chunk.rows.length,
+    columns: schema.fields.map((f, at) => toColumn(file, chunk, f, placed[at])),
+  }
+}
+
+function toColumn(file: InputFile, chunk: Rows, { name, type }: Field, { position, spelling }: Placed): Column {
+  const { rows } = chunk
+  const scalars = new Array<Scalar>(rows.length)
+  const parse = parserFor(type, spelling)
+  const empty = type.kind === 'string' || type.kind === 'binary' ? '' : null
+  for (let at = 0; at < rows.length; at++) {
+    const cell = rows[at][position] ?? ''
+    const scalar = cell === '' ? null : cell === QUOTED_EMPTY ? empty : parse(cell)
+    if (scalar === undefined && cell.trim() !== '') throw misfit(file, chunk.lineOf(rows[at]), name, cell, type)
+    scalars[at] = scalar ?? null
+  }
+  return fromScalars(type, scalars)
+}
+
+function parserFor(type: DataType, spelling: Spelling): CellParser {
+  if (type.kind === 'string') return (text) => text
+  if (!isNested(type) && type.kind !== 'variant') return cellParser(type, spelling)
+  const convert = jsonConverter(type, { stated: false }, [])
+  return (text) => {
+    try {
+      return convert(parseWhole(text))
+    } catch (error) {
+      if (error instanceof JsonFault || error instanceof Misfit) return undefined
+      throw error
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * CSV, JSON, JSON Lines, Arrow IPC and Parquet files to Arrow batches and back.
+ * @module @siltlake/formats
+ */
+export { type ArrowInput, formatBatches } from './format-batches.ts'
+export type { InputFile } from './input.ts'
+export type { DateOrder, DecimalMark, FormatOptions, InputFormat, OutputFormat, ReadFilesOptions } from './options.ts'
+export { type FileData, readFiles } from './read-files.ts'
