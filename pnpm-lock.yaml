@@ -135,15 +135,9 @@ importers:
       fflate:
         specifier: ^0.8.2
         version: 0.8.4
-      hyparquet:
-        specifier: 1.35.0
-        version: 1.35.0
       hyparquet-compressors:
         specifier: 1.1.2
         version: 1.1.2
-      hysnappy:
-        specifier: 1.1.1
-        version: 1.1.1
     devDependencies:
       assemblyscript:
         specifier: 0.28.9
@@ -1018,9 +1012,6 @@ packages:
 
   hyparquet-compressors@1.1.2:
     resolution: {integrity: sha512-0Hx6w0ZpVpNCefKy5xBYLTp6rKeZn/tsUzuliNzfKqSCdLcTQSfwATEoeedS703Y17k1qNS61HwRME5aOeNkPg==}
-
-  hyparquet@1.35.0:
-    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
   hysnappy@1.1.1:
     resolution: {integrity: sha512-/V9XcN2NtRyWjR4LYMfvnvasVVF8jbT/ej0eofBQjZel91E3D813FQ3mQC6gDSMMTCq/FJh28XHeyqr3I/oBRw==}
@@ -2221,8 +2212,6 @@ snapshots:
     dependencies:
       fzstd: 0.1.1
       hysnappy: 1.1.1
-
-  hyparquet@1.35.0: {}
 
   hysnappy@1.1.1: {}
 

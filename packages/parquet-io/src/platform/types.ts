@@ -1,0 +1,9 @@
+/** Inflates to at most `size` bytes, and throws on bad input. */
+export type Inflate = (input: Uint8Array, size: number) => Uint8Array
+
+/** What Node has built in, and other platforms load. */
+export interface Platform {
+  crc32(bytes: Uint8Array): number
+  loadGzip(): Promise<{ compress: (input: Uint8Array) => Uint8Array; inflate: Inflate }>
+  loadBrotli(): Promise<Inflate>
+}

@@ -1,0 +1,1 @@
+export { decodeRowGroup as run } from './decode.ts'
