@@ -142,6 +142,9 @@ importers:
       assemblyscript:
         specifier: 0.28.9
         version: 0.28.9
+      hyparquet:
+        specifier: 1.35.0
+        version: 1.35.0
 
   packages/scan:
     dependencies:
@@ -1012,6 +1015,9 @@ packages:
 
   hyparquet-compressors@1.1.2:
     resolution: {integrity: sha512-0Hx6w0ZpVpNCefKy5xBYLTp6rKeZn/tsUzuliNzfKqSCdLcTQSfwATEoeedS703Y17k1qNS61HwRME5aOeNkPg==}
+
+  hyparquet@1.35.0:
+    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
   hysnappy@1.1.1:
     resolution: {integrity: sha512-/V9XcN2NtRyWjR4LYMfvnvasVVF8jbT/ej0eofBQjZel91E3D813FQ3mQC6gDSMMTCq/FJh28XHeyqr3I/oBRw==}
@@ -2212,6 +2218,8 @@ snapshots:
     dependencies:
       fzstd: 0.1.1
       hysnappy: 1.1.1
+
+  hyparquet@1.35.0: {}
 
   hysnappy@1.1.1: {}
 
