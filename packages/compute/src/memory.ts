@@ -1,3 +1,4 @@
+import { checkCount } from '@siltlake/core/internal'
 import { platform } from '#platform'
 
 const MOST_BY_DEFAULT = 2 ** 30
@@ -12,6 +13,7 @@ export function memoryLimit(): number {
 
 /** Sets the budget for the whole process; undefined restores the default. */
 export function setMemoryLimit(bytes: number | undefined): void {
+  checkCount('The memory limit', bytes, 1)
   limit = bytes
 }
 

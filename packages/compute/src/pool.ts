@@ -1,4 +1,4 @@
-import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
+import { checkCount, DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
 import { platform } from '#platform'
 import { errorFromMessage, type TaskReply, type TaskRequest } from './messages.ts'
 import type { Thread } from './platform/types.ts'
@@ -47,6 +47,7 @@ export function poolSize(): number {
 
 /** Sets the pool's size for the whole process; undefined is one thread a core, and at most 8. */
 export function setPoolSize(threads: number | undefined): void {
+  checkCount('The number of threads', threads)
   chosenThreads = threads
 }
 
@@ -67,7 +68,9 @@ export async function runTask<Input, Output>(
 
 function dispatch(): void {
   while (queue.length > 0) {
-    let worker = [...workers].sort((a, b) => a.jobs.size - b.jobs.size).at(0)
+    // Workers beyond a lowered size get no more jobs, and so stop.
+    const usable = [...workers].slice(0, Math.max(1, poolSize()))
+    let worker = usable.sort((a, b) => a.jobs.size - b.jobs.size).at(0)
     const grow = !worker || (worker.jobs.size > 0 && workers.size < poolSize())
     if (!grow && worker && worker.jobs.size >= JOBS_PER_WORKER) return
     const job = queue.shift() as Job

@@ -1,5 +1,7 @@
 type TypedArray = ArrayBufferView & { readonly constructor: new (source: ArrayBufferView) => ArrayBufferView }
 
+const LARGEST_POOL = 65_536
+
 /** A message and the buffers that move with it. */
 export interface Packed {
   readonly value: unknown
@@ -17,8 +19,8 @@ export function pack(value: unknown, move: boolean): Packed {
     if (typeof item !== 'object' || item === null) return item
     if (ArrayBuffer.isView(item)) {
       if (!(item.buffer instanceof ArrayBuffer)) return item
-      // An empty array may be a shared constant, and a small Node Buffer lies in a pool that others use.
-      const movable = move && item.byteLength > 0 && !(isNodeBuffer(item) && item.byteLength < item.buffer.byteLength)
+      // An empty array may be a shared constant, and a small view may lie in Node's pool of Buffers, which others use.
+      const movable = move && item.byteLength > 0 && !mayBePooled(item)
       const sent = movable
         ? item
         : item instanceof Uint8Array
@@ -33,7 +35,7 @@ export function pack(value: unknown, move: boolean): Packed {
     for (const [key, member] of Object.entries(item)) {
       const visited = visit(member)
       if (visited !== member && typeof member === 'object')
-        (copy ??= Object.assign(Array.isArray(item) ? [] : {}, item) as Record<string, unknown>)[key] = visited
+        (copy ??= (Array.isArray(item) ? [...item] : { ...item }) as Record<string, unknown>)[key] = visited
     }
     return copy ?? item
   }
@@ -41,6 +43,7 @@ export function pack(value: unknown, move: boolean): Packed {
   return { value: visit(value), transfer: [...transfer] }
 }
 
-function isNodeBuffer(view: ArrayBufferView): boolean {
-  return view instanceof Uint8Array && view.constructor !== Uint8Array
+function mayBePooled(view: ArrayBufferView): boolean {
+  const isNodeBuffer = view instanceof Uint8Array && view.constructor !== Uint8Array
+  return view.byteLength < view.buffer.byteLength && (isNodeBuffer || view.buffer.byteLength <= LARGEST_POOL)
 }

@@ -83,7 +83,7 @@ export function createSession(values: ConfigValues = {}, options: SessionOptions
 
 /** The session itself, or a new one with these values. */
 export function toSession(config: Session | ConfigValues | undefined): Session {
-  return isSession(config) ? config : createSession(config)
+  return isSession(config) ? config : createSession(config as ConfigValues | undefined)
 }
 
 export function assignmentsOf(session: Session): Assignments {

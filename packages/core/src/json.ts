@@ -1,5 +1,6 @@
 import { DeltaError } from './errors.ts'
 import { setOwn } from './records.ts'
+import { hasTag } from './values/brand.ts'
 
 /** A JSON number that a double cannot hold, as it was written. */
 export class JsonNumber {
@@ -11,6 +12,14 @@ export class JsonNumber {
 
   toString(): string {
     return this.text
+  }
+
+  get [Symbol.toStringTag](): 'Siltlake.JsonNumber' {
+    return 'Siltlake.JsonNumber'
+  }
+
+  static [Symbol.hasInstance](value: unknown): boolean {
+    return hasTag(value, 'Siltlake.JsonNumber')
   }
 }
 
@@ -37,7 +46,7 @@ function parseValidJson(text: string): JsonValue {
   let at = 0
 
   function next(depth: number): JsonValue | typeof CLOSE {
-    if (depth > MAX_JSON_DEPTH) throw new DeltaError('LIMIT_EXCEEDED', `JSON is nested over ${MAX_JSON_DEPTH} deep`)
+    checkJsonDepth(depth)
     TOKEN.lastIndex = at
     const [, mark, word, digits] = TOKEN.exec(text) as RegExpExecArray
     at = TOKEN.lastIndex
@@ -71,12 +80,21 @@ function exactNumber(text: string): number | bigint | JsonNumber {
 
 /** `JSON.stringify` for plain data that may hold `bigint` and `JsonNumber`. Undefined members are left out. */
 export function stringifyJson(value: unknown): string {
+  return stringifyAt(value, 0)
+}
+
+function checkJsonDepth(depth: number): void {
+  if (depth > MAX_JSON_DEPTH) throw new DeltaError('LIMIT_EXCEEDED', `JSON is nested over ${MAX_JSON_DEPTH} deep`)
+}
+
+function stringifyAt(value: unknown, depth: number): string {
+  checkJsonDepth(depth)
   if (typeof value === 'bigint' || value instanceof JsonNumber) return value.toString()
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null'
-  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(',')}]`
+  if (Array.isArray(value)) return `[${value.map((item) => stringifyAt(item, depth + 1)).join(',')}]`
   let members = ''
   for (const [key, member] of Object.entries(value)) {
-    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${stringifyJson(member)}`
+    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${stringifyAt(member, depth + 1)}`
   }
   return `{${members}}`
 }

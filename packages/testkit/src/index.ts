@@ -3,6 +3,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 
+export * from './arbitraries.ts'
+export * from './checks.ts'
+
 /** An empty folder that is removed when the running test ends. */
 export function tempFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'siltlake-test-')))

@@ -21,6 +21,8 @@ function startThread(url: URL, events: ThreadEvents): Thread {
   const entry = new URL(`data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url.href)}`)}`)
   const worker = new Worker(entry, { workerData: POOL_THREAD })
   worker.on('message', (message) => events.onMessage(message))
+  // A reply that cannot be read would leave its job waiting forever.
+  worker.on('messageerror', () => void worker.terminate())
   worker.on('error', (error) => events.onFailure(error))
   worker.on('exit', (code) => events.onFailure(new Error(`it exited with code ${code}`)))
   return {

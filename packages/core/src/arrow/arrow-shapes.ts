@@ -34,6 +34,7 @@ export interface ArrowData {
   readonly children: readonly ArrowData[]
   readonly dictionary?: { readonly data: readonly ArrowData[] }
   readonly variadicBuffers?: readonly Uint8Array[]
+  slice?(offset: number, length: number): ArrowData
 }
 
 /** An Arrow `RecordBatch`, from any copy of apache-arrow. */

@@ -32,6 +32,8 @@ export function batchFromArrow(batch: ArrowBatchLike, schema: StructType = schem
 function childOf(data: ArrowData, type: DataType, start: number, end: number, path: Path): Column {
   if (start === end) return nullColumn(type, 0)
   if (end > data.length) throw malformed(path)
+  // The elements of a sliced list are still those of the whole list, which must not be converted or refused.
+  if (data.slice && end - start < data.length) return fromData(data.slice(start, end - start), type, path)
   return sliceColumn(fromData(data, type, path), start, end)
 }
 

@@ -4,6 +4,7 @@ import {
   allocateValues,
   type Batch,
   type Column,
+  isValid,
   layoutOf,
   makeColumn,
   nullColumn,
@@ -23,7 +24,7 @@ import {
 } from '../schema/inspect.ts'
 import type { DataType, StructType } from '../schema/types.ts'
 import { Decimal } from '../values/decimal.ts'
-import { scalarMaker, unknownColumn } from './from-values.ts'
+import { keyIdentity, scalarMaker, unknownColumn } from './from-values.ts'
 import { valueMaker } from './to-values.ts'
 
 type Path = readonly string[]
@@ -53,11 +54,10 @@ export function castExactly(column: Column, type: DataType, path: Path = []): Co
     if (type.kind === 'array')
       return makeColumn(type, length, { validity, offsets, children: [cast(0, type.elementType, 'element')] })
     if (type.kind === 'map') {
-      return makeColumn(type, length, {
-        validity,
-        offsets,
-        children: [cast(0, type.keyType, 'key'), cast(1, type.valueType, 'value')],
-      })
+      const children = [cast(0, type.keyType, 'key'), cast(1, type.valueType, 'value')]
+      const map = makeColumn(type, length, { validity, offsets, children })
+      if (!sameType(column.children[0].type, type.keyType)) checkKeysDiffer(map, path)
+      return map
     }
   }
   if (sameType(from, type) || sameBits(from, type)) return { ...column, type }
@@ -100,6 +100,18 @@ function castFields(
     const column = placed.get(position)
     return column ? castExactly(column, type, [...path, name]) : nullColumn(type, length)
   })
+}
+
+/** Different keys can convert to the same one, as '1' and '01' do. */
+function checkKeysDiffer(map: Column, path: Path): void {
+  const keys = toScalars(map.children[0]).map(keyIdentity)
+  for (let row = 0; row < map.length; row++) {
+    const own = keys.slice(map.offsets[row], map.offsets[row + 1])
+    if (!isValid(map, row) || new Set(own).size === own.length) continue
+    const column = formatPath(path)
+    const message = `The map ${column} has keys that are the same as ${formatType(map.children[0].type)}`
+    throw new DeltaError('INVALID_VALUE', message, { column })
+  }
 }
 
 /** Makes a child null wherever it cannot be seen, so that leftovers there fail no cast. */

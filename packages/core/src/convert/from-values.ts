@@ -2,7 +2,6 @@ import { fromScalars } from '../column/build.ts'
 import type { Batch } from '../column/column.ts'
 import type { Scalar } from '../column/scalar.ts'
 import { DeltaError } from '../errors.ts'
-import { JsonNumber, stringifyJson } from '../json.ts'
 import { isRecord } from '../records.ts'
 import { fieldIndex, formatPath, formatType } from '../schema/inspect.ts'
 import type { ArrayType, DataType, MapType, StructType } from '../schema/types.ts'
@@ -44,7 +43,7 @@ export function describeValue(value: unknown): string {
   if (value instanceof Uint8Array) return 'binary data'
   if (value instanceof Map) return 'a Map'
   if (typeof value === 'function') return 'a function'
-  return isRecord(value) && !(value instanceof JsonNumber) ? 'an object' : String(value).slice(0, 100)
+  return isRecord(value) ? 'an object' : String(value).slice(0, 100)
 }
 
 export function lossyValue(value: unknown, type: DataType, path: Path): DeltaError {
@@ -79,7 +78,7 @@ function structConverter(type: StructType, path: Path): ExactConverter {
   const makers = type.fields.map((f) => scalarMaker(f.type, [...path, f.name]))
   const positions = new Map(type.fields.map((f, index) => [f.name, index]))
   return (value) => {
-    if (!isRecord(value) || value instanceof JsonNumber) return undefined
+    if (!isRecord(value)) return undefined
     const members = new Array<Scalar>(makers.length).fill(null)
     for (const key of Object.keys(value)) {
       if (value[key] === undefined) continue
@@ -117,7 +116,7 @@ function mapConverter(type: MapType, path: Path): ExactConverter {
     const seen = new Set<unknown>()
     return entries?.map(([given, item]) => {
       const key = makeKey(given)
-      const identity = typeof key === 'object' ? stringifyJson(key) : key
+      const identity = keyIdentity(key)
       if (key === null || seen.has(identity)) {
         const fault = key === null ? 'a null key' : `the key ${describeValue(given)} twice`
         throw new DeltaError('INVALID_VALUE', `The map ${formatPath(path)} has ${fault}`, { column: formatPath(path) })
@@ -128,8 +127,16 @@ function mapConverter(type: MapType, path: Path): ExactConverter {
   }
 }
 
+/** A value that a Set holds once for equal map keys. */
+export function keyIdentity(key: Scalar): unknown {
+  if (typeof key !== 'object' || key === null) return key
+  return JSON.stringify(key, (_, part: unknown) =>
+    typeof part === 'bigint' || typeof part === 'number' ? String(part) : part,
+  )
+}
+
 function entriesOf(value: unknown): (readonly unknown[])[] | undefined {
   if (value instanceof Map) return [...value]
   if (Array.isArray(value)) return value.every((pair) => Array.isArray(pair) && pair.length === 2) ? value : undefined
-  return isRecord(value) && !(value instanceof JsonNumber) ? Object.entries(value) : undefined
+  return isRecord(value) ? Object.entries(value) : undefined
 }

@@ -67,13 +67,14 @@ export function inferType(all: readonly unknown[], known: DataType | undefined, 
     case 'struct':
       return inferStruct(values.filter(isRecord), known as StructType | undefined, path)
     case 'array': {
-      const elements = values.filter(isList).flatMap((list) => [...list])
+      // Each container once, or one that holds itself twice would double at every level.
+      const elements = [...new Set(values)].filter(isList).flatMap((list) => [...list])
       return arrayType(
         inferType(elements, known?.kind === 'array' ? known.elementType : undefined, [...path, 'element']),
       )
     }
     case 'map': {
-      const entries = values.flatMap((map): unknown[][] =>
+      const entries = [...new Set(values)].flatMap((map): unknown[][] =>
         map instanceof Map ? [...map] : isRecord(map) ? Object.entries(map) : Array.isArray(map) ? map : [],
       )
       const given = known?.kind === 'map' ? known : undefined

@@ -1,11 +1,13 @@
 import { DeltaError } from '../errors.ts'
 import type { JsonValue } from '../json.ts'
+import { checkOptions } from '../operation.ts'
+import { isRecord } from '../records.ts'
 import { quote } from '../text.ts'
 import type { Decimal } from '../values/decimal.ts'
 import type { PlainDate } from '../values/plain-date.ts'
 import type { Timestamp } from '../values/timestamp.ts'
 import type { Variant } from '../values/variant.ts'
-import { checkNames } from './inspect.ts'
+import { checkNames, childTypes } from './inspect.ts'
 import { FIELD_KEYS } from './metadata-keys.ts'
 import type { Flatten, Row, RowInput } from './row-types.ts'
 import {
@@ -82,12 +84,13 @@ export function schema<Specs extends ColumnSpecs>(columns: Specs): Schema<Output
 }
 
 export function toField(name: string, spec: DataType | ColumnSpec): Field {
-  if (typeof spec !== 'object' || spec === null || !('kind' in spec || 'options' in spec)) {
+  if (!isType(isRecord(spec) && 'options' in spec ? spec.type : spec)) {
     throw new DeltaError('INVALID_SCHEMA', `The column ${quote(name)} needs a type such as types.long`, {
       column: name,
     })
   }
   if ('kind' in spec) return field(name, spec)
+  checkOptions(`The column ${quote(name)}`, spec.options, ['nullable', 'comment', 'default', 'generatedAs', 'identity'])
   const { nullable = true, identity, ...texts } = spec.options
   const metadata: Record<string, JsonValue> = {}
   for (const key of ['comment', 'default', 'generatedAs'] as const) {
@@ -99,6 +102,11 @@ export function toField(name: string, spec: DataType | ColumnSpec): Field {
     metadata[FIELD_KEYS.identityAllowsInsert] = identity.allowExplicitInsert ?? false
   }
   return field(name, spec.type, nullable, metadata)
+}
+
+/** In JavaScript a misspelt `types.int` is undefined, at any depth. */
+function isType(value: unknown): boolean {
+  return isRecord(value) && typeof value.kind === 'string' && childTypes(value as unknown as DataType).every(isType)
 }
 
 /** Delta's types, for `schema`. */
