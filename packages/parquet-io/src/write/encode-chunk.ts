@@ -1,9 +1,9 @@
-import type { Column } from '@siltlake/core/internal'
+import { type Column, sliceBits } from '@siltlake/core/internal'
 import { Encoding, PageType } from '../format.ts'
 import type { ByteSink } from './byte-sink.ts'
 import { buildDictionary } from './dictionary.ts'
 import type { ChunkMetadata } from './footer.ts'
-import { bitWidth, writeHybrid, writeRepeated } from './hybrid.ts'
+import { bitWidth, writeBitmapHybrid, writeHybrid, writeRepeated } from './hybrid.ts'
 import { leafValues, selectValues } from './leaf-values.ts'
 import { type Levels, PRESENT } from './levels.ts'
 import type { PageWriter } from './page-writer.ts'
@@ -44,8 +44,7 @@ export function encodeChunk(leaf: SchemaNode, column: Column, levels: Levels, pa
   for (let start: Position = { entry: 0, value: 0 }; start.entry < levels.length; count++) {
     const end = pageEnd(levels, start, entries ? values.length : plainEnd(values, start.value, PAGE_BYTES))
     pages.dataPage(end.entry - start.entry, encoding, (body) => {
-      writeLevels(body, levels.repetitions, start.entry, end.entry, leaf.repetition)
-      writeLevels(body, levels.definitions, start.entry, end.entry, leaf.definition)
+      writeLevels(body, leaf, levels, start.entry, end.entry)
       if (dictionary) writeIndices(body, dictionary.indices.subarray(start.value, end.value), dictionary.entries.length)
       else writePlain(body, values, start.value, end.value)
     })
@@ -92,13 +91,23 @@ function pageEnd({ length, definitions, repetitions }: Levels, start: Position, 
   return { entry, value }
 }
 
-/** Null levels are all at `max`. */
-function writeLevels(body: ByteSink, levels: Uint8Array | null, start: number, end: number, max: number): void {
-  if (max === 0) return
+function writeLevels(body: ByteSink, leaf: SchemaNode, levels: Levels, start: number, end: number): void {
+  const { repetitions, definitions, presence } = levels
+  const count = end - start
+  const write = (some: Uint8Array | null, max: number): void => {
+    if (some === null) writeRepeated(body, max, count, bitWidth(max))
+    else withScratch(() => writeHybrid(body, storedLevels(some.subarray(start, end), max), bitWidth(max)))
+  }
+  if (leaf.repetition > 0) withSize(body, () => write(repetitions, leaf.repetition))
+  if (leaf.definition === 1 && presence)
+    withSize(body, () => writeBitmapHybrid(body, sliceBits(presence, start, end), count))
+  else if (leaf.definition > 0) withSize(body, () => write(definitions, leaf.definition))
+}
+
+function withSize(body: ByteSink, write: () => void): void {
   const sizeAt = body.length
   body.int32(0)
-  if (levels === null) writeRepeated(body, max, end - start, bitWidth(max))
-  else withScratch(() => writeHybrid(body, storedLevels(levels.subarray(start, end), max), bitWidth(max)))
+  write()
   body.view.setInt32(sizeAt, body.length - sizeAt - 4, true)
 }
 

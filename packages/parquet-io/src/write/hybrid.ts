@@ -1,3 +1,4 @@
+import { type Bitmap, bitmapBytes } from '@siltlake/core/internal'
 import type { ByteSink } from './byte-sink.ts'
 
 /** Some readers unpack a whole run at once, so runs stay small. */
@@ -31,6 +32,30 @@ export function writeHybrid(sink: ByteSink, values: Int32Array, width: number): 
     pending = at = end
   }
   writePacked(sink, values, pending, length, width)
+}
+
+/** `writeHybrid` at width 1, for values that are already packed. */
+export function writeBitmapHybrid(sink: ByteSink, bits: Bitmap, length: number): void {
+  const whole = length >>> 3
+  let pending = 0
+  for (let at = 0, end = 1; at < whole; at = end++) {
+    const byte = bits[at]
+    while (end < whole && bits[end] === byte) end++
+    if ((end - at) * 8 < LEAST_REPEATED_BITS || (byte !== 0 && byte !== 0xff)) continue
+    writePackedBits(sink, bits.subarray(pending, at))
+    writeRepeated(sink, byte & 1, (end - at) * 8, 1)
+    pending = end
+  }
+  writePackedBits(sink, bits.subarray(pending, bitmapBytes(length)))
+  sink.bytes[sink.length - 1] &= 0xff >>> (-length & 7)
+}
+
+function writePackedBits(sink: ByteSink, bits: Bitmap): void {
+  for (let from = 0; from < bits.length; from += MOST_PACKED / 8) {
+    const run = bits.subarray(from, from + MOST_PACKED / 8)
+    sink.varint(run.length * 2 + 1)
+    sink.append(run)
+  }
 }
 
 export function writeRepeated(sink: ByteSink, value: number, count: number, width: number): void {

@@ -14,6 +14,8 @@ export interface Levels {
   readonly repetitions: Uint8Array | null
   /** The column's row for each `PRESENT` entry, in order. Null for all of its rows. */
   readonly rows: Int32Array | null
+  /** A set bit for each `PRESENT` entry, where one column's validity says just that. */
+  readonly presence?: Bitmap
 }
 
 /** `levels` is in scratch memory, and valid during the call. */
@@ -39,17 +41,17 @@ function withoutNulls(node: SchemaNode, { validity, length }: Column, above: Lev
   const candidates = above.rows?.length ?? length
   const definitions = scratchBytes(above.length)
   const rows = scratchWords(candidates)
-  const present =
-    above.definitions === null && above.rows === null
-      ? markAllRows(validity, node.definition - 1, definitions, rows)
-      : markRows(validity, node.definition - 1, above, definitions, rows)
+  const flat = above.definitions === null && above.rows === null
+  const present = flat
+    ? markAllRows(validity, node.definition - 1, definitions, rows)
+    : markRows(validity, node.definition - 1, above, definitions, rows)
   if (present === candidates) return above
   if (!node.optional) {
     const column = formatPath(node.path)
     const message = `The column ${column} is NOT NULL, but the data has a null in it`
     throw new DeltaError('CONSTRAINT_VIOLATION', message, { column, constraint: 'NOT NULL' })
   }
-  return { length: above.length, definitions, repetitions: above.repetitions, rows: rows.subarray(0, present) }
+  return { ...above, definitions, rows: rows.subarray(0, present), presence: flat ? validity : undefined }
 }
 
 /** `markRows` where entries and rows are the same. It has no branch, as scattered nulls would defeat prediction. */

@@ -7,7 +7,7 @@ import {
   type StructType,
   throwIfAborted,
 } from '@siltlake/core/internal'
-import type { Compression } from '../codecs/index.ts'
+import { type Compression, loadCompressor } from '../codecs/index.ts'
 import type { EncodedRowGroup } from './encode-row-group.ts'
 import { run } from './encode-task.ts'
 import { ParquetLayout } from './layout.ts'
@@ -40,6 +40,8 @@ const ROW_GROUP_BYTES = 32 << 20
 /** Less than this is encoded before a worker could start. */
 const INLINE_BYTES = 8 << 20
 
+const encodeTask = defineTask(run, import.meta.url, './encode-task.js')
+
 /** The bytes of one file, in order. No chunk is used again. `schema` holds for every batch, whatever its own says. */
 export async function* writeBatches(
   schema: StructType,
@@ -48,14 +50,15 @@ export async function* writeBatches(
 ): AsyncGenerator<Uint8Array, void, undefined> {
   const { compression = 'snappy', signal } = options
   const layout = new ParquetLayout(schema, options)
-  const task = defineTask(run, import.meta.url, './encode-task.js')
   let total = 0
   const encode = async ({ parts, bytes }: Rows): Promise<EncodedRowGroup> => {
     total += bytes
     const batch = { ...concatBatches(parts), schema }
     // A lone part still lies in the caller's buffers.
-    return runTask(task, { batch, compression }, { inline: total < INLINE_BYTES, move: parts.length > 1, signal })
+    return runTask(encodeTask, { batch, compression }, { inline: total < INLINE_BYTES, move: parts.length > 1, signal })
   }
+  // An unknown codec fails before the first byte, and also when there are no rows.
+  await loadCompressor(compression)
   throwIfAborted(signal)
   yield layout.header()
   const pipeline = { concurrency: poolSize() + 1, weigh: (rows: Rows) => 2 * rows.bytes }

@@ -11,20 +11,16 @@ import {
   formatType,
   isArrowBatch,
   isArrowTable,
-  quote,
   sameType,
   schemaFromArrow,
   type StructType,
 } from '@siltlake/core/internal'
-import type { Compression } from '../codecs/index.ts'
 import { writeBatches, type WriteParquetOptions } from './write-batches.ts'
 
 export type { WriteParquetOptions }
 
 type ArrowRows = ArrowTableLike | ArrowBatchLike
 type ArrowInput = ArrowRows | Iterable<ArrowRows> | AsyncIterable<ArrowRows>
-
-const COMPRESSIONS: readonly Compression[] = ['snappy', 'zstd', 'gzip', 'lz4_raw', 'uncompressed']
 
 /**
  * Encodes Arrow data as one Parquet file, and yields its bytes in order. Input is read as the bytes are consumed, so
@@ -80,13 +76,9 @@ function notArrow(): DeltaError {
 
 function checkWriteOptions(options: WriteParquetOptions): void {
   checkOptions('writeParquet', options, ['compression', 'rowGroupRows', 'rowGroupBytes', 'keyValues'])
-  const { compression = 'snappy', keyValues = {} } = options
+  const { keyValues = {} } = options
   checkCount('rowGroupRows', options.rowGroupRows, 1)
   checkCount('rowGroupBytes', options.rowGroupBytes, 1)
-  if (!COMPRESSIONS.includes(compression)) {
-    const message = `compression must be one of ${COMPRESSIONS.join(', ')}, not ${quote(String(compression))}`
-    throw new DeltaError('INVALID_ARGUMENT', message)
-  }
   const plain = typeof keyValues === 'object' && keyValues !== null && !(Symbol.iterator in keyValues)
   if (!plain || Object.values(keyValues).some((value) => typeof value !== 'string')) {
     throw new DeltaError('INVALID_ARGUMENT', 'keyValues must be a plain object whose values are strings')
