@@ -37,7 +37,7 @@ async function openReader(file: InputFile, signal: AbortSignal | undefined): Pro
   ])
   // The registry is the whole process's, so a codec of the application's stays.
   const codecs = [
-    [CompressionType.ZSTD, (bytes: Uint8Array) => decompress(bytes)],
+    [CompressionType.ZSTD, (bytes: Uint8Array) => aligned(decompress(bytes))],
     [CompressionType.LZ4_FRAME, decodeLz4Frame],
   ] as const
   for (const [type, decode] of codecs)
@@ -54,6 +54,11 @@ async function openReader(file: InputFile, signal: AbortSignal | undefined): Pro
   const reader = await (await RecordBatchReader.from(source as AsyncIterable<Uint8Array>)).open()
   if (!reader.schema) throw new Error('it has no schema')
   return reader
+}
+
+/** Typed arrays need it, and a stored zstd block comes back as a view of the input. */
+function aligned(bytes: Uint8Array): Uint8Array {
+  return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes)
 }
 
 /** Arrow reads a file by ranges only from what looks like one of Node's file handles. */

@@ -1,7 +1,15 @@
-import { type Batch, loadArrow, type StructType } from '@siltlake/core/internal'
+import {
+  type Batch,
+  type DataType,
+  loadArrow,
+  storedChildTypes,
+  type StructType,
+  viewOf,
+} from '@siltlake/core/internal'
 import type { Batches } from '../text/lines.ts'
 
-const END_OF_STREAM_BYTES = 8
+/** A marker and a length start each message, and alone they end the stream. */
+const PREFIX_BYTES = 8
 
 /** Arrow's writer queues without bound, so each batch is written as a stream of its own and cut out of it. */
 export async function* encodeArrow(schema: StructType, batches: Batches): AsyncGenerator<Uint8Array> {
@@ -12,10 +20,36 @@ export async function* encodeArrow(schema: StructType, batches: Batches): AsyncG
     return writer.finish().toUint8Array(true)
   }
   const empty = streamOf()
-  const schemaBytes = empty.length - END_OF_STREAM_BYTES
+  const schemaBytes = empty.length - PREFIX_BYTES
+  const voids = schema.fields.flatMap((f) => voidNodes(f.type))
   yield empty.slice(0, schemaBytes)
   for await (const batch of batches) {
-    if (batch.length > 0) yield streamOf(batch).subarray(schemaBytes, -END_OF_STREAM_BYTES)
+    if (batch.length === 0) continue
+    const message = streamOf(batch).subarray(schemaBytes, -PREFIX_BYTES)
+    if (voids.includes(true)) countVoidsAsNull(message, voids)
+    yield message
   }
   yield empty.slice(schemaBytes)
+}
+
+/** Which of a column's field nodes are void, parents first. A map has one more node, for its entries. */
+function voidNodes(type: DataType): boolean[] {
+  const own = type.kind === 'map' ? [false, false] : [type.kind === 'void']
+  return [...own, ...storedChildTypes(type).flatMap(voidNodes)]
+}
+
+/**
+ * apache-arrow gives a Null array a null count of 0, which Arrow C++ finds invalid. This sets it to the length, in the
+ * FlatBuffers path Message.header, RecordBatch.nodes, where each node is two 64-bit numbers.
+ */
+function countVoidsAsNull(message: Uint8Array, voids: readonly boolean[]): void {
+  const view = viewOf(message)
+  const follow = (at: number): number => at + view.getUint32(at, true)
+  const member = (table: number, index: number): number =>
+    follow(table + view.getUint16(table - view.getInt32(table, true) + 4 + 2 * index, true))
+  const nodes = member(member(follow(PREFIX_BYTES), 2), 1) + 4
+  voids.forEach((isVoid, index) => {
+    const node = nodes + 16 * index
+    if (isVoid) message.copyWithin(node + 8, node, node + 8)
+  })
 }

@@ -2,20 +2,17 @@ import { findField, quote } from '@siltlake/core/internal'
 import { extensionOf } from '../detect.ts'
 import { fileError, type InputFile } from '../input.ts'
 import { optionName, type ReadFilesOptions } from '../options.ts'
-import { isoTime } from '../text/dates.ts'
 import { readText } from '../text/decode.ts'
-import { plainNumber } from '../text/numbers.ts'
-import { endOfLines, isBlank, linesIn, QUOTED_EMPTY, type Row, rowParser } from './rows.ts'
+import { filled, kindBelow, kindOf, looksLikeData, looksLikeUnits } from './row-kinds.ts'
+import { type Dialect, showRow, endOfLines, isBlank, linesIn, type Row, rowParser } from './rows.ts'
 
 /** Where a CSV file's table starts, and how its cells are separated. */
-export interface Layout {
-  readonly delimiter: string
+export interface Layout extends Dialect {
   readonly headerLine: number
 }
 
 /** The start of a file, as split by one delimiter. */
-interface Trial {
-  readonly delimiter: string
+interface Trial extends Dialect {
   readonly all: readonly Row[]
   /** The rows that are not blank. */
   readonly rows: readonly Row[]
@@ -39,10 +36,20 @@ export async function findLayout(file: InputFile, options: ReadFilesOptions): Pr
     (given ? [given] : DELIMITERS).map((each) => tryDelimiter(text.slice(skipped), whole, each)),
   )
   const trial = given ? trials[0] : chooseDelimiter(file, trials, firstLine)
-  const { delimiter } = trial
-  if (options.headerLine !== undefined || trial.rows.length === 0) return { delimiter, headerLine: firstLine }
+  const { delimiter, spaced } = trial
+  if (options.headerLine !== undefined || trial.rows.length === 0) return { delimiter, spaced, headerLine: firstLine }
   const lineOf = (row: Row): number => firstLine + linesIn(trial.all.slice(0, trial.all.indexOf(row)))
-  return { delimiter, headerLine: lineOf(findHeader(file, trial, options, lineOf)) }
+  const header = findHeader(file, trial, options, lineOf)
+  const below = trial.rows.slice(trial.rows.indexOf(header) + 1)
+  if (looksLikeUnits(below)) {
+    const value = showRow(below[0], delimiter)
+    const advice = `remove it, or set ${optionName('headerLine')} to ${lineOf(header)} to read it as data`
+    throw fileError(file, `${quote(value)} looks like units or a second header; ${advice}`, {
+      line: lineOf(below[0]),
+      value,
+    })
+  }
+  return { delimiter, spaced, headerLine: lineOf(header) }
 }
 
 async function readSample(file: InputFile, options: ReadFilesOptions): Promise<{ text: string; whole: boolean }> {
@@ -57,7 +64,10 @@ async function readSample(file: InputFile, options: ReadFilesOptions): Promise<{
 }
 
 async function tryDelimiter(text: string, whole: boolean, delimiter: string): Promise<Trial> {
-  const { rows: all, fault } = (await rowParser(delimiter))(text, whole)
+  const plain = (await rowParser({ delimiter, spaced: false }))(text, whole)
+  const later = plain.rows.slice(0, SAMPLE_ROWS).flatMap((row) => row.slice(1).filter((cell) => cell !== ''))
+  const spaced = later[0]?.[0] === ' ' && later.filter((cell) => cell[0] === ' ').length > later.length * 0.8
+  const { rows: all, fault } = spaced ? (await rowParser({ delimiter, spaced }))(text, whole) : plain
   const rows = all
     .slice(0, SAMPLE_ROWS * 5)
     .filter((row) => !isBlank(row))
@@ -65,7 +75,7 @@ async function tryDelimiter(text: string, whole: boolean, delimiter: string): Pr
   const counts = new Map<number, number>()
   for (const row of rows) counts.set(row.length, (counts.get(row.length) ?? 0) + 1)
   const [width, count] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [1, 0]
-  return { delimiter, all, rows, width, share: count / (rows.length + (fault ? 1 : 0) || 1) }
+  return { delimiter, spaced, all, rows, width, share: count / (rows.length + (fault ? 1 : 0) || 1) }
 }
 
 function chooseDelimiter(file: InputFile, trials: readonly Trial[], line: number): Trial {
@@ -82,7 +92,7 @@ function chooseDelimiter(file: InputFile, trials: readonly Trial[], line: number
   if (!second || score(second) < 1 || best.width > 2 * second.width - 1) return best
   if (score(tabs) === 1) return tabs
   const both = `${quote(best.delimiter)} and ${quote(second.delimiter)}`
-  const value = best.rows[0].join(best.delimiter)
+  const value = showRow(best.rows[0], best.delimiter)
   throw fileError(
     file,
     `both ${both} split ${quote(value)} and the rows below evenly; set ${optionName('delimiter')}`,
@@ -90,30 +100,11 @@ function chooseDelimiter(file: InputFile, trials: readonly Trial[], line: number
   )
 }
 
-function kindOf(cell: string): 'empty' | 'number' | 'date' | 'boolean' | 'text' {
-  const text = cell.trim()
-  if (text === '' || text === QUOTED_EMPTY) return 'empty'
-  if (plainNumber(text, '.') ?? plainNumber(text, ',')) return 'number'
-  if (isoTime(text, 'dmy', false) ?? isoTime(text, 'mdy', false)) return 'date'
-  return /^(true|false)$/i.test(text) ? 'boolean' : 'text'
-}
-
-function filled(row: Row): number {
-  return row.filter((cell) => kindOf(cell) !== 'empty').length
-}
-
-/** The kind that all values of a column share, if that is not text. */
-function kindBelow(rows: readonly Row[], column: number): string | undefined {
-  const kinds = new Set(rows.map((row) => kindOf(row[column] ?? '')))
-  kinds.delete('empty')
-  return kinds.size === 1 && !kinds.has('text') ? [...kinds][0] : undefined
-}
-
 function findHeader(file: InputFile, trial: Trial, { schema }: ReadFilesOptions, lineOf: (row: Row) => number): Row {
   const { rows, width, delimiter } = trial
   const first = rows[0]
   const refuse = (problem: string): never => {
-    const value = first.join(delimiter).replaceAll(QUOTED_EMPTY, '""')
+    const value = showRow(first, delimiter)
     throw fileError(file, `${quote(value)} ${problem}`, { line: lineOf(first), value })
   }
   const known = (row: Row): number => row.filter((cell) => schema && findField(schema, cell.trim())).length
@@ -141,12 +132,4 @@ function findHeader(file: InputFile, trial: Trial, { schema }: ReadFilesOptions,
   return refuse(
     `has fewer cells than line ${lineOf(header)}, so it may be a title or the header; set ${optionName('headerLine')}, or ${optionName('delimiter')} if it is not ${quote(delimiter)}`,
   )
-}
-
-/** Whether the first row has numbers or dates wherever the rows below do. Years are common as column names. */
-function looksLikeData([first, ...below]: readonly Row[]): boolean {
-  const typed = first
-    .map((cell, column) => ({ cell, kind: kindBelow(below, column) }))
-    .filter(({ cell, kind }) => kind && cell !== '')
-  return typed.every(({ cell, kind }) => kindOf(cell) === kind) && typed.some(({ cell }) => !/^(19|20)\d\d$/.test(cell))
 }

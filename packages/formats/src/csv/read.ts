@@ -20,7 +20,8 @@ import { optionName, type ReadFilesOptions } from '../options.ts'
 import { cellParser, type CellParser, misfit, type Spelling, statedSpelling } from '../text/cells.ts'
 import { readText } from '../text/decode.ts'
 import { findLayout, type Layout } from './layout.ts'
-import { isBlank, QUOTED_EMPTY, readRows, type Row, type Rows } from './rows.ts'
+import { looksLikeTotal } from './row-kinds.ts'
+import { showRow, isBlank, QUOTED_EMPTY, readRows, type Row, type Rows } from './rows.ts'
 import { ColumnSurvey, judge, type Verdict } from './survey.ts'
 
 interface CsvFile extends Layout {
@@ -83,8 +84,8 @@ export async function openCsv(file: InputFile, options: ReadFilesOptions): Promi
   }
 }
 
-function allRows({ file, options, delimiter, headerLine }: CsvFile): AsyncGenerator<Rows> {
-  return readRows(file, readText(file, options), delimiter, headerLine)
+function allRows(csv: CsvFile): AsyncGenerator<Rows> {
+  return readRows(csv.file, readText(csv.file, csv.options), csv, csv.headerLine)
 }
 
 async function readHeadings(csv: CsvFile): Promise<Heading[]> {
@@ -122,12 +123,16 @@ async function readHeadings(csv: CsvFile): Promise<Heading[]> {
 async function* readBody(csv: CsvFile, headings: readonly Heading[]): AsyncGenerator<Rows> {
   const { file, options, delimiter } = csv
   const least = headings.findLastIndex(({ unnamed }) => !unnamed) + 1
+  const guarded = options.headerLine === undefined
+  const override = `remove it, or set ${optionName('headerLine')} to ${csv.headerLine} to read it as data`
+  function refuse(chunk: Rows, row: Row, problem: string): never {
+    const value = showRow(row, delimiter)
+    throw fileError(file, `the row ${quote(value)} ${problem}`, { line: chunk.lineOf(row), value })
+  }
   let header: Row | undefined
+  let last: Rows | undefined
+  let tail: Row[] = []
   for await (const chunk of allRows(csv)) {
-    const refuse = (row: Row, problem: string): never => {
-      const value = row.join(delimiter).replaceAll(QUOTED_EMPTY, '""')
-      throw fileError(file, `the row ${quote(value)} ${problem}`, { line: chunk.lineOf(row), value })
-    }
     const rows = chunk.rows.filter((row) => {
       if (row === (header ??= row)) return false
       if (row[0].trim() === '' && isBlank(row)) return options.keepBlankRows
@@ -135,20 +140,21 @@ async function* readBody(csv: CsvFile, headings: readonly Heading[]): AsyncGener
         const advice =
           row.length < least ? 'it may be cut off, or a note' : `put quotes around values that hold ${quote(delimiter)}`
         refuse(
+          chunk,
           row,
           `has ${row.length} ${row.length === 1 ? 'cell' : 'cells'}, but the header has ${headings.length}; ${advice}`,
         )
       }
-      if (row[0] === header[0] && least > 1 && options.headerLine === undefined && row.join() === header.join()) {
-        refuse(
-          row,
-          `repeats the header; remove it, or set ${optionName('headerLine')} to ${csv.headerLine} to read it as data`,
-        )
-      }
+      if (guarded && row[0] === header[0] && least > 1 && row.join() === header.join())
+        refuse(chunk, row, `repeats the header; ${override}`)
       return true
     })
-    if (rows.length > 0) yield { ...chunk, rows }
+    if (rows.length === 0) continue
+    tail = [...tail, ...rows.slice(-2)].slice(-2)
+    yield (last = { ...chunk, rows })
   }
+  if (guarded && last && tail.length === 2 && looksLikeTotal(tail[1], tail[0]))
+    refuse(last, tail[1], `looks like a total; ${override}`)
 }
 
 function toBatch(file: InputFile, chunk: Rows, schema: StructType, placed: readonly Placed[]): Batch {

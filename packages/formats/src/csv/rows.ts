@@ -6,6 +6,12 @@ export const QUOTED_EMPTY = '\ud800'
 
 export type Row = readonly string[]
 
+export interface Dialect {
+  readonly delimiter: string
+  /** Whether spaces after a delimiter are only layout, as in `1, "a"`. */
+  readonly spaced: boolean
+}
+
 export interface Rows {
   readonly rows: readonly Row[]
   /** The line on which one of these rows starts. */
@@ -29,18 +35,22 @@ interface PapaResult {
   readonly meta: { readonly cursor: number }
 }
 
-export async function rowParser(delimiter: string): Promise<RowParser> {
+export async function rowParser({ delimiter, spaced }: Dialect): Promise<RowParser> {
   const { default: Papa } = await import('papaparse')
   const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`
-  const quotedOrReturn = new RegExp(`"(?<![^${escaped}\\r\\n]")[^"]*(?:""[^"]*)*(?:"|$)|\\r\\n?`, 'g')
+  const quotedCell = `"(?<=(?:^|[\\r\\n]|${escaped}${spaced ? ' *' : ''})")[^"]*(?:""[^"]*)*(?:"|$)`
+  const special = new RegExp(`${quotedCell}|\\r\\n?${spaced ? `|${escaped} +` : ''}`, 'g')
   const maybeEmpty = new RegExp(`""(?<![^${escaped}\\r\\n]"")(?!")`)
   const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false })
 
   // Papa Parse knows one kind of line end at a time, and those inside quotes must stay as they are.
   function normalise(text: string): string {
-    if (!text.includes('"')) return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
-    if (!text.includes('\r') && !maybeEmpty.test(text)) return text
-    return text.replace(quotedOrReturn, (found) => (found === '""' ? QUOTED_EMPTY : found[0] === '"' ? found : '\n'))
+    if (!spaced && !text.includes('"')) return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
+    if (!spaced && !text.includes('\r') && !maybeEmpty.test(text)) return text
+    return text.replace(special, (found) => {
+      if (found[0] === '"') return found === '""' ? QUOTED_EMPTY : found
+      return found[0] === '\r' ? '\n' : delimiter
+    })
   }
 
   return (raw, last) => {
@@ -71,6 +81,11 @@ export function linesIn(rows: readonly Row[]): number {
   return rows.reduce((lines, row) => row.reduce((sum, cell) => sum + countLines(cell), lines + 1), 0)
 }
 
+/** A row for a message. */
+export function showRow(row: Row, delimiter: string): string {
+  return row.join(delimiter).replaceAll(QUOTED_EMPTY, '""')
+}
+
 export function isBlank(row: Row): boolean {
   return row.every((cell) => cell === '' || cell.trim() === '')
 }
@@ -85,10 +100,10 @@ export function endOfLines(text: string): number {
 export async function* readRows(
   file: InputFile,
   pieces: AsyncIterable<string>,
-  delimiter: string,
+  dialect: Dialect,
   firstLine: number,
 ): AsyncGenerator<Rows> {
-  const parse = await rowParser(delimiter)
+  const parse = await rowParser(dialect)
   let pending = ''
   let line = 1
   let retryAt = 0

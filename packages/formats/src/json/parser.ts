@@ -29,8 +29,8 @@ const WORDS: readonly (readonly [string, Json])[] = [
   ['null', null],
   ...['NaN', 'Infinity', '-Infinity'].map((word) => [word, new JsonNumber(word)] as const),
 ]
-const [QUOTE, COMMA, COLON, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Array.from(
-  '",:\\[]{}',
+const [QUOTE, COMMA, COLON, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, NINE] = Array.from(
+  '",:\\[]{}9',
   (char) => char.charCodeAt(0),
 )
 
@@ -138,7 +138,7 @@ export class JsonParser {
   #numberOrWord(code: number): Json {
     const { text, at } = this
     NUMBER.lastIndex = at
-    if (code <= 57 && NUMBER.test(text)) return new JsonNumber(text.slice(at, (this.at = NUMBER.lastIndex)))
+    if (code <= NINE && NUMBER.test(text)) return new JsonNumber(text.slice(at, (this.at = NUMBER.lastIndex)))
     for (const [word, value] of WORDS) {
       if (!text.startsWith(word, at)) continue
       this.at += word.length

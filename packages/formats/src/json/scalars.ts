@@ -2,6 +2,7 @@ import {
   type DataType,
   isNumeric,
   JsonNumber,
+  keyIdentity,
   type MapType,
   quote,
   type Scalar,
@@ -114,7 +115,7 @@ function mapConverter(type: MapType, spelling: Spelling, path: Path): (value: Js
     const pairs = value instanceof Members ? value.keys.map((key, at) => [key, value.values[at]]) : value
     if (!Array.isArray(pairs) || !pairs.every(isPair)) return undefined
     const entries = pairs.map((pair) => [toKey(pair[0]), toValue(pair[1])])
-    const keys = entries.map(([key]) => key)
+    const keys = entries.map(([key]) => keyIdentity(key))
     if (new Set(keys).size < keys.length) throw new Misfit(path, type, value, 'a key appears twice')
     return entries
   }

@@ -1,9 +1,11 @@
-import { daysFromCivil, daysInMonth, parseTimestamp } from '@siltlake/core/internal'
+import { daysFromCivil, daysInMonth, parseDate, parseTimestamp } from '@siltlake/core/internal'
 import type { DateOrder } from '../options.ts'
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
 
-const ISO = /^([-+]\d{4,7}|\d{4})-\d\d?-\d\d?(?![\d])/
+const [SPACE, DASH, POINT, COLON, T, Z] = Array.from(' -.:TZ', (char) => char.charCodeAt(0))
+
+const ISO = /^([-+]\d{4,7}|\d{4})-\d\d?-\d\d?(?!\d)/
 const NUMERIC = /^(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)/
 const DAY_THEN_NAME = /^(?:[a-z]{3,9}, )?(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)(?!\d)/i
 const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d{4}|\d\d)(?!\d)/i
@@ -16,7 +18,8 @@ const CLOCK = /^(?:T|,? +)(\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?:\s?([AP])M)? ?(
 export function isoTime(text: string, order: DateOrder, stated: boolean): string | undefined {
   const found = text.length <= 80 ? leadingDate(text, order, stated) : undefined
   if (!found) return undefined
-  const clock = found.length === text.length ? '' : isoClock(text.slice(found.length))
+  if (found.length === text.length) return parseDate(found.date) === undefined ? undefined : found.date
+  const clock = isoClock(text.slice(found.length))
   return clock !== undefined && parseTimestamp(found.date + clock)?.exact ? found.date + clock : undefined
 }
 
@@ -61,22 +64,30 @@ function digitsAt(text: string, start: number, end: number): number {
   return value
 }
 
+// Neighbouring rows tend to share their month.
+let lastMonth = -1
+let lastMonthStart = 0
+
 /** The days of text that starts like `2024-02-29`, without a regular expression; else NaN. */
 export function commonDays(text: string): number {
-  if (text.charCodeAt(4) !== 45 || text.charCodeAt(7) !== 45) return NaN
+  if (text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return NaN
   const year = digitsAt(text, 0, 4)
   const month = digitsAt(text, 5, 7)
   const day = digitsAt(text, 8, 10)
-  return month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month)
-    ? daysFromCivil(year, month, day)
-    : NaN
+  if (!(year >= 0 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month))) return NaN
+  if (year * 12 + month !== lastMonth) {
+    lastMonth = year * 12 + month
+    lastMonthStart = daysFromCivil(year, month, 1)
+  }
+  return lastMonthStart + day - 1
 }
 
 /** The microseconds of `2024-02-29 13:00:00[.000000][Z]` where a number holds them exactly; else NaN. */
 export function commonMicros(text: string): number {
-  const end = text.charCodeAt(text.length - 1) === 90 ? text.length - 1 : text.length
-  if (end !== 19 && (end < 21 || end > 26 || text[19] !== '.')) return NaN
-  if ((text[10] !== 'T' && text[10] !== ' ') || text[13] !== ':' || text[16] !== ':') return NaN
+  const end = text.charCodeAt(text.length - 1) === Z ? text.length - 1 : text.length
+  if (end !== 19 && (end < 21 || end > 26 || text.charCodeAt(19) !== POINT)) return NaN
+  const between = text.charCodeAt(10)
+  if ((between !== T && between !== SPACE) || text.charCodeAt(13) !== COLON || text.charCodeAt(16) !== COLON) return NaN
   const hour = digitsAt(text, 11, 13)
   const minute = digitsAt(text, 14, 16)
   const second = digitsAt(text, 17, 19)
