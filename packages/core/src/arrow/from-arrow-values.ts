@@ -6,10 +6,17 @@ import { DeltaError } from '../errors.ts'
 import { formatPath, formatType } from '../schema/inspect.ts'
 import type { DataType, DecimalType } from '../schema/types.ts'
 import { fitsPrecision, halfToFloat } from '../values/numbers.ts'
-import { type ArrowData, TYPE_ID } from './arrow-shapes.ts'
+import { type ArrowData, type ArrowType, TYPE_ID } from './arrow-shapes.ts'
 
 const UNIT_NAMES = ['s', 'ms', 'µs', 'ns']
 const MILLIS_PER_DAY = 86_400_000n
+
+/** The bytes of one value of a fixed-width Arrow type. */
+export function valueWidth({ typeId, bitWidth = 128, precision = 0, unit }: ArrowType): number {
+  if (typeId === TYPE_ID.float) return 2 << precision
+  if (typeId === TYPE_ID.date) return unit === 0 ? 4 : 8
+  return typeId === TYPE_ID.timestamp ? 8 : bitWidth / 8
+}
 
 /** The `values` of a fixed-width Delta column, from whichever width or unit the Arrow data has. */
 export function fixedFromArrow(
@@ -63,7 +70,7 @@ function decimals(
   convert: (read: (row: number) => bigint) => Values,
   refuse: (value: string) => never,
 ): Values {
-  const bytes = (data.type.bitWidth ?? 128) / 8
+  const bytes = valueWidth(data.type)
   const view = viewOf(data.values)
   return convert((row) => {
     let unscaled = BigInt(view.getInt32((row + 1) * bytes - 4, true))
@@ -77,7 +84,6 @@ function decimals(
 function reinterpret(source: ArrayBufferView, type: DataType, length: number): Values {
   const like = allocateValues(type, 0)
   const Typed = like.constructor as new (buffer: ArrayBufferLike, offset: number, length: number) => Values
-  const count = Math.min(length, Math.floor(source.byteLength / like.BYTES_PER_ELEMENT))
-  if (source.byteOffset % like.BYTES_PER_ELEMENT === 0) return new Typed(source.buffer, source.byteOffset, count)
-  return new Typed(source.buffer.slice(source.byteOffset, source.byteOffset + source.byteLength), 0, count)
+  if (source.byteOffset % like.BYTES_PER_ELEMENT === 0) return new Typed(source.buffer, source.byteOffset, length)
+  return new Typed(source.buffer.slice(source.byteOffset, source.byteOffset + source.byteLength), 0, length)
 }

@@ -18,7 +18,7 @@ import { formatPath } from '../schema/inspect.ts'
 import type { DataType, StructType } from '../schema/types.ts'
 import { type ArrowBatchLike, type ArrowData, TYPE_ID } from './arrow-shapes.ts'
 import { schemaFromArrow } from './from-arrow-type.ts'
-import { fixedFromArrow } from './from-arrow-values.ts'
+import { fixedFromArrow, valueWidth } from './from-arrow-values.ts'
 
 type Path = readonly string[]
 
@@ -38,15 +38,14 @@ function childOf(data: ArrowData, type: DataType, start: number, end: number, pa
 }
 
 function fromData(data: ArrowData, type: DataType, path: Path): Column {
-  const { length, offset } = data
+  const { length } = data
   if (type.kind === 'void' || length === 0) return nullColumn(type, length)
-  const validity =
-    data.nullCount > 0 && data.nullBitmap?.length ? sliceBits(data.nullBitmap, offset, offset + length) : null
+  const validity = data.nullCount > 0 && data.nullBitmap?.length ? bitsOf(data, data.nullBitmap, path) : null
   if (data.type.typeId === TYPE_ID.dictionary) return fromDictionary(data, type, validity, path)
   if (data.nullCount === length) return nullColumn(type, length)
   switch (layoutOf(type)) {
     case 'bits':
-      return makeColumn(type, length, { validity, values: sliceBits(bytesOf(data.values), offset, offset + length) })
+      return makeColumn(type, length, { validity, values: bitsOf(data, data.values, path) })
     case 'bytes':
       return fromBytes(data, type, validity, path)
     case 'list':
@@ -60,11 +59,15 @@ function fromData(data: ArrowData, type: DataType, path: Path): Column {
       return makeColumn(type, length, { validity, children })
     }
     default: {
-      const values = fixedFromArrow(data, type, validity, path)
-      if (values.length !== length * (type.kind === 'decimal' ? 4 : 1)) throw malformed(path)
-      return makeColumn(type, length, { validity, values })
+      if (data.values.byteLength < length * valueWidth(data.type)) throw malformed(path)
+      return makeColumn(type, length, { validity, values: fixedFromArrow(data, type, validity, path) })
     }
   }
+}
+
+function bitsOf({ offset, length }: ArrowData, bits: ArrayBufferView, path: Path): Bitmap {
+  if (bits.byteLength * 8 < offset + length) throw malformed(path)
+  return sliceBits(bytesOf(bits), offset, offset + length)
 }
 
 function fromDictionary(data: ArrowData, type: DataType, validity: Bitmap | null, path: Path): Column {
@@ -101,6 +104,7 @@ function offsetsOf(data: ArrowData, limit: number, path: Path): Int32Array {
 function fromBytes(data: ArrowData, type: DataType, validity: Bitmap | null, path: Path): Column {
   const { length } = data
   if (data.type.typeId === TYPE_ID.utf8View || data.type.typeId === TYPE_ID.binaryView) {
+    if (data.values.byteLength < length * 16) throw malformed(path)
     return fromScalars(
       type,
       Array.from({ length }, (_, row) => (validity && !getBit(validity, row) ? null : viewedBytes(data, row, path))),
