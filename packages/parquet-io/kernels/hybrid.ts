@@ -13,10 +13,11 @@ export function decodeIndices(at: usize, end: usize, width: usize, count: usize,
 
 /** Bits, lowest first, to one byte each. */
 export function unpackBits(at: usize, count: usize, to: usize): void {
-  const places: u64 = 0x8040201008040201
-  for (const end = to + count; to < end; to += 8) {
-    const kept = ((load<u8>(at++) as u64) * 0x0101010101010101) & places
-    store<u64>(to, ((kept + 0x7f7f7f7f7f7f7f7f) >> 7) & 0x0101010101010101)
+  const halves = i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1)
+  const places = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128)
+  for (const end = to + count; to < end; at += 2, to += 16) {
+    const bytes = i8x16.swizzle(v128.load16_splat(at), halves)
+    v128.store(to, i8x16.min_u(v128.and(bytes, places), i8x16.splat(1)))
   }
 }
 

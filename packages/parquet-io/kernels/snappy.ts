@@ -1,6 +1,11 @@
 // https://github.com/google/snappy/blob/main/format_description.txt
 import { copyMatch, copyWords, matchLength, readVarint, varintEnd } from './memory'
 
+// The low bits of a tag. The fourth kind is a copy with a distance of four bytes.
+const LITERAL: usize = 0
+const NEAR_COPY: usize = 1
+const COPY: usize = 2
+
 const BLOCK: usize = 65536
 /** Matches are not looked for this near the end of a block. */
 const MARGIN: usize = 15
@@ -13,10 +18,26 @@ export function snappyDecompress(input: usize, inputLength: usize, output: usize
   let to = output
   // A short element may overrun either end, into the slack. That stops the loop and fails the last check.
   while (at < end && to < outputEnd) {
-    const tag = load<u8>(at) as usize
+    let tag = load<u8>(at) as usize
+    // A literal of up to 16 bytes, and then a copy, is the usual pair. Taking both in one turn helps prediction.
+    if ((tag & 0xc3) === 0) {
+      v128.store(to, v128.load(at, 1))
+      at += (tag >> 2) + 2
+      to += (tag >> 2) + 1
+      if (at >= end || to >= outputEnd) break
+      tag = load<u8>(at) as usize
+    }
     const next = load<u32>(at, 1) as usize
+    const kind = tag & 3
     let length = (tag >> 2) + 1
-    if ((tag & 3) === 0) {
+    if (kind === NEAR_COPY) {
+      const distance = ((tag >> 5) << 8) | (next & 0xff)
+      length = ((tag >> 2) & 7) + 4
+      at += 2
+      if (distance - 1 >= to - output) return false
+      if (distance >= length) v128.store(to, v128.load(to - distance))
+      else inline.always(copyMatch(to, distance, length))
+    } else if (kind === LITERAL) {
       at++
       if (length > 60) {
         const extra = length - 60
@@ -28,16 +49,16 @@ export function snappyDecompress(input: usize, inputLength: usize, output: usize
       } else inline.always(copyWords(to, at, length))
       at += length
     } else {
-      const short = (tag & 3) === 1
-      let distance = select<usize>(((tag >> 5) << 8) | (next & 0xff), next & 0xffff, short)
-      length = select<usize>(((tag >> 2) & 7) + 4, length, short)
-      at += (tag & 3) + 1
-      if ((tag & 3) === 3) {
-        distance = next
-        at++
-      }
+      const distance = select<usize>(next & 0xffff, next, kind === COPY)
+      at += 2 * kind - 1
       if (distance - 1 >= to - output) return false
-      inline.always(copyMatch(to, distance, length))
+      if (distance >= length) {
+        const from = to - distance
+        v128.store(to, v128.load(from))
+        v128.store(to, v128.load(from, 16), 16)
+        v128.store(to, v128.load(from, 32), 32)
+        if (length > 48) v128.store(to, v128.load(from, 48), 48)
+      } else inline.always(copyMatch(to, distance, length))
     }
     to += length
   }
@@ -64,26 +85,30 @@ function compressBlock(start: usize, length: usize, to: usize): usize {
     memory.fill(0, 0, tableBytes)
     const limit = end - MARGIN
     let at = start + 1
-    // The step grows while nothing matches, so that data that does not compress costs little.
-    let misses: usize = 32
     while (at <= limit) {
-      const word = load<u32>(at)
-      const slot = slotOf(word, mask)
-      const candidate = start + (load<u16>(slot) as usize)
-      store<u16>(slot, at - start)
-      if (load<u32>(candidate) !== word) {
+      let candidate: usize
+      let difference: u64
+      // The step grows while nothing matches, so that data that does not compress costs little.
+      let misses: usize = 32
+      do {
+        const word = load<u64>(at)
+        const slot = inline.always(slotOf(word as u32, mask))
+        candidate = start + (load<u16>(slot) as usize)
+        store<u16>(slot, at - start)
+        difference = load<u64>(candidate) ^ word
+        if ((difference as u32) === 0) break
         const step = misses >> 5
         misses += step
         at += step
-        continue
-      }
+      } while (at <= limit)
+      if (at > limit) break
       if (at > pending) to = inline.always(putLiteral(to, pending, at - pending))
-      const matched = inline.always(matchLength(candidate + 4, at + 4, end)) + 4
+      let matched = (ctz(difference) >> 3) as usize
+      if (difference === 0) matched += inline.always(matchLength(candidate + 8, at + 8, end))
       to = inline.always(putCopy(to, at - candidate, matched))
       at += matched
       pending = at
-      misses = 32
-      store<u16>(slotOf(load<u32>(at - 1), mask), at - 1 - start)
+      store<u16>(inline.always(slotOf(load<u32>(at - 1), mask)), at - 1 - start)
     }
   }
   return pending < end ? putLiteral(to, pending, end - pending) : to

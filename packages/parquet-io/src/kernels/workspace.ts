@@ -1,4 +1,5 @@
 import { DeltaError } from '@siltlake/core/internal'
+import { platform } from '#platform'
 
 type KernelName =
   | 'countAtLeast'
@@ -31,6 +32,7 @@ export type Kernels = Readonly<Record<KernelName, (...parameters: number[]) => n
 
 /** What a kernel may read or write past the end of a region. */
 const SLACK = 128
+const LARGE_COPY = 65536
 const WASM_PAGE = 65536
 /** WebAssembly memory never shrinks, so a workspace that has grown past this is dropped after use. */
 const MOST_KEPT = 128 * 2 ** 20
@@ -64,7 +66,10 @@ export class Workspace {
   }
 
   copyOut(address: number, length: number): Uint8Array {
-    return this.#bytes.slice(address, address + length)
+    if (length < LARGE_COPY) return this.#bytes.slice(address, address + length)
+    const copy = platform.allocate(length)
+    copy.set(this.view(address, length))
+    return copy
   }
 
   /** The address of a block of `size` bytes that replaces another: the same one, if nothing lies after it. */

@@ -6,6 +6,10 @@ function limits(size: number): { maxOutputLength: number; chunkSize: number } {
 }
 
 export const platform: Platform = {
+  allocate(size) {
+    const { buffer, byteOffset } = Buffer.allocUnsafeSlow(size)
+    return new Uint8Array(buffer, byteOffset, size)
+  },
   crc32: (bytes) => crc32(bytes),
   loadGzip: () =>
     Promise.resolve({

@@ -5,6 +5,7 @@ import type { Platform } from './types.ts'
 const GZIP_PIECE = 16384
 
 export const platform: Platform = {
+  allocate: (size) => new Uint8Array(size),
   crc32,
   async loadGzip() {
     const { Gunzip, gzipSync } = await import('fflate')

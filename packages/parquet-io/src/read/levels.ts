@@ -11,9 +11,13 @@ export interface Span {
   readonly end: number
 }
 
+export function need({ at, end }: Span, length: number): void {
+  if (length > end - at) corrupt('a page is shorter than its contents')
+}
+
 /** Takes `length` bytes off the front of a span. */
 export function take(span: Span, length: number): Span {
-  if (length > span.end - span.at) corrupt('a page is shorter than its contents')
+  need(span, length)
   return { at: span.at, end: (span.at += length) }
 }
 
@@ -118,6 +122,6 @@ export class ChunkLevels {
       to,
     )
     if (length < 0) corrupt('the levels continue a list that has not begun')
-    return new Int32Array(workspace.copyOut(to, 4 * (length + 1)).buffer)
+    return new Int32Array(workspace.bytes.buffer, to, length + 1).slice()
   }
 }

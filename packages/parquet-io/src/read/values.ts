@@ -2,7 +2,7 @@
 import { Encoding, nameOf, PhysicalType } from '../format.ts'
 import { corrupt, Fault, unsupported } from './faults.ts'
 import type { LeafType } from './leaf-type.ts'
-import { type Span, take, takeSized } from './levels.ts'
+import { need, type Span, take, takeSized } from './levels.ts'
 import type { Scratch } from './scratch.ts'
 
 const { BOOLEAN, INT32, INT64, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY } = PhysicalType
@@ -31,7 +31,7 @@ export class ValueDecoder {
     const { workspace, dictionary, dictionaryOffsets } = this.#scratch
     this.#dictionarySize = count
     if (this.#type.physical === BYTE_ARRAY) {
-      take({ ...page }, 4 * count)
+      need(page, 4 * count)
       const offsets = dictionaryOffsets.reserve(4 * (count + 1))
       const to = dictionary.reserve(page.end - page.at)
       workspace.bytes.fill(0, offsets, offsets + 4)
@@ -87,7 +87,7 @@ export class ValueDecoder {
 
   #plainBytes(page: Span, count: number): number {
     const { workspace, values } = this.#scratch
-    take({ ...page }, 4 * count)
+    need(page, 4 * count)
     const ends = values.reserve(4 * count)
     const to = this.#room(page.end - page.at)
     this.byteLength += checked(workspace.kernels.plainBytes(page.at, page.end, count, this.byteLength, ends, to))
