@@ -56,6 +56,8 @@ test.each([
   [['1', '1'.repeat(39)], 'string', ['1', '1'.repeat(39)]],
   [['10', '007'], 'string', ['10', '007']],
   [['+6421555123'], 'string', ['+6421555123']],
+  [['192.168.100.200'], 'string', ['192.168.100.200']],
+  [['555 123 456'], 'string', ['555 123 456']],
   [['TRUE', 'false'], 'boolean', [true, false]],
   [['2024-01-01', '2023-02-30'], 'string', ['2024-01-01', '2023-02-30']],
   [['2024-01-01 00:00:00.1234567'], 'string', ['2024-01-01 00:00:00.1234567']],
@@ -135,6 +137,7 @@ test('other encodings are not taken for Windows-1252', async () => {
 
 test('keeps blank rows on request, and names a column that has no name', async () => {
   expect((await csv('a\nx\n\ny\n', { keepBlankRows: true })).rows).toEqual([['x'], [null], ['y']])
+  expect((await csv(',a\n0,x\n')).type).toBe('struct<_c0:long,a:string>')
   expect((await csv(',a,b\n0,x,y\n')).type).toBe('struct<_c0:long,a:string,b:string>')
 })
 

@@ -37,6 +37,13 @@ describe.each(['lz4.arrow', 'lz4.arrows', 'zstd.arrow', 'zstd.arrows', 'zstd.par
   })
 })
 
+test('damaged Arrow metadata, and a second stream in one file, are refused', async () => {
+  const stream = readFileSync(new URL('fixtures/lz4.arrows', import.meta.url))
+  await expect(load(file(Buffer.concat([stream, stream])))).rejects.toThrow(/bytes follow the end/)
+  stream[138] ^= 0x7f
+  await expect(load(file(stream))).rejects.toMatchObject({ code: 'CORRUPT_FILE' })
+})
+
 test('several files give one schema that loses nothing', async () => {
   const files = [
     file('a,b,c,d\n1,1.10,,9007199254740993\n'),

@@ -1,7 +1,8 @@
-import { type Batch, batchFromArrow, castBatchExactly, schemaFromArrow } from '@siltlake/core/internal'
+import { type Batch, batchFromArrow, castBatchExactly, schemaFromArrow, type StructType } from '@siltlake/core/internal'
 import type { RecordBatch, Schema } from 'apache-arrow'
 import { asCorrupt, type InputFile, readChunks, readHead, type Source, startsWith } from '../input.ts'
 import type { ReadFilesOptions } from '../options.ts'
+import { checkedStream, checkFile, FILE_MAGIC } from './framing.ts'
 import { decodeLz4Frame } from './lz4-frame.ts'
 
 interface Reader extends AsyncIterable<RecordBatch> {
@@ -9,14 +10,8 @@ interface Reader extends AsyncIterable<RecordBatch> {
   cancel(): unknown
 }
 
-const FILE_MAGIC = 'ARROW1'
-
 export async function openArrow(file: InputFile, { signal }: ReadFilesOptions): Promise<Source> {
-  const first = await openReader(file, signal).catch((error: unknown) =>
-    Promise.reject(asCorrupt(error, file, 'Arrow')),
-  )
-  const schema = schemaFromArrow(first.schema)
-  await first.cancel()
+  const schema = await readSchema(file, signal)
   return {
     schema,
     async *batches(wanted): AsyncGenerator<Batch> {
@@ -27,6 +22,17 @@ export async function openArrow(file: InputFile, { signal }: ReadFilesOptions): 
         throw asCorrupt(error, file, 'Arrow')
       }
     },
+  }
+}
+
+async function readSchema(file: InputFile, signal: AbortSignal | undefined): Promise<StructType> {
+  try {
+    const reader = await openReader(file, signal)
+    const { schema } = reader
+    await reader.cancel()
+    return schemaFromArrow(schema)
+  } catch (error) {
+    throw asCorrupt(error, file, 'Arrow')
   }
 }
 
@@ -48,9 +54,10 @@ async function openReader(file: InputFile, signal: AbortSignal | undefined): Pro
   if (!startsWith(head, FILE_MAGIC) && !startsWith(head, '\xff\xff\xff\xff'))
     throw new Error('it starts with neither a file header nor a message')
   const seekable = startsWith(await file.read(0, Math.min(file.size, FILE_MAGIC.length), signal), FILE_MAGIC)
-  if (seekable && !startsWith(await file.read(file.size - FILE_MAGIC.length, file.size, signal), FILE_MAGIC))
-    throw new Error('its footer is missing')
-  const source = seekable ? asFileHandle(file, signal) : readChunks(file, signal)
+  if (seekable) await checkFile(file, signal)
+  const source = seekable
+    ? asFileHandle(file, signal)
+    : checkedStream(readChunks(file, signal), startsWith(head, FILE_MAGIC))
   const reader = await (await RecordBatchReader.from(source as AsyncIterable<Uint8Array>)).open()
   if (!reader.schema) throw new Error('it has no schema')
   return reader

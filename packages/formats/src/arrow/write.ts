@@ -7,9 +7,8 @@ import {
   viewOf,
 } from '@siltlake/core/internal'
 import type { Batches } from '../text/lines.ts'
-
-/** A marker and a length start each message, and alone they end the stream. */
-const PREFIX_BYTES = 8
+import { fieldAt, follow } from './flatbuffers.ts'
+import { PREFIX_BYTES } from './framing.ts'
 
 /** Arrow's writer queues without bound, so each batch is written as a stream of its own and cut out of it. */
 export async function* encodeArrow(schema: StructType, batches: Batches): AsyncGenerator<Uint8Array> {
@@ -44,10 +43,8 @@ function voidNodes(type: DataType): boolean[] {
  */
 function countVoidsAsNull(message: Uint8Array, voids: readonly boolean[]): void {
   const view = viewOf(message)
-  const follow = (at: number): number => at + view.getUint32(at, true)
-  const member = (table: number, index: number): number =>
-    follow(table + view.getUint16(table - view.getInt32(table, true) + 4 + 2 * index, true))
-  const nodes = member(member(follow(PREFIX_BYTES), 2), 1) + 4
+  const header = follow(view, fieldAt(view, follow(view, PREFIX_BYTES), 2))
+  const nodes = follow(view, fieldAt(view, header, 1)) + 4
   voids.forEach((isVoid, index) => {
     const node = nodes + 16 * index
     if (isVoid) message.copyWithin(node + 8, node, node + 8)

@@ -108,7 +108,8 @@ function findHeader(file: InputFile, trial: Trial, { schema }: ReadFilesOptions,
     throw fileError(file, `${quote(value)} ${problem}`, { line: lineOf(first), value })
   }
   const known = (row: Row): number => row.filter((cell) => schema && findField(schema, cell.trim())).length
-  if (known(first) === filled(first)) return first
+  // A saved pandas series has no name over its index.
+  if (known(first) === filled(first) || (width === 2 && first.length === 2 && first[0] === '')) return first
 
   const widest = Math.max(...rows.filter((row) => row.length === width).map(filled))
   const mayBeTitle = (row: Row): boolean =>

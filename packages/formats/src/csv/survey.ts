@@ -18,8 +18,8 @@ export interface Verdict {
   readonly spelling: Spelling
 }
 
-/** Codes and telephone numbers, whose leading zero or plus a number would drop. */
-const CODE = /^[-+]?0\d|^\+\d{7,}$/
+/** Text that a number would change: leading zeros, telephone numbers and IP addresses. */
+const CODE = /^[-+]?0\d|^\+[\d ]{7,}$|^\d{3}( \d{3}){2,}$|^[12]\d\d(\.[0-2]\d\d){3}$|^\d\d?(\.[12]\d\d){3}$/
 const BOOLEAN = /^(true|false)$/i
 
 /** Follows every reading of one column, and drops each when a value rules it out. */
