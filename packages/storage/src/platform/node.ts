@@ -1,0 +1,152 @@
+import type { BigIntStats } from 'node:fs'
+import { link, open, readdir, rename, stat } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
+import { fileNotFound, joinPath, normalizePath } from '../paths.ts'
+import type { FileInfo, FolderInfo, Store } from '../store.ts'
+import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
+
+const FIRST_PAGE = 32
+const LARGEST_PAGE = 512
+const LARGEST_READ = 2 ** 30
+
+/** The `file:` URL of a path, which may be relative to the working folder. */
+export function localUrl(path: string): string {
+  return pathToFileURL(path).href
+}
+
+/** The local file system under `root`, or all of it. Commits need a file system with hard links. */
+export function localStore(root?: string): Required<Store> {
+  const base = root === undefined ? (process.platform === 'win32' ? '' : '/') : resolve(root)
+  const locate = (path: string): string => join(base, normalizePath(path))
+
+  async function describe(path: string): Promise<FileInfo | FolderInfo | undefined> {
+    try {
+      const stats = await stat(locate(path), { bigint: true })
+      return stats.isDirectory() ? { kind: 'folder', path } : toInfo(path, stats)
+    } catch (error) {
+      if (isMissing(error)) return undefined
+      throw failure('read', locate(path), error)
+    }
+  }
+
+  /** Writes a temporary file, has `place` give it its name, and makes that name durable. */
+  async function publish(
+    path: string,
+    data: Uint8Array | AsyncIterable<Uint8Array>,
+    signal: AbortSignal | undefined,
+    place: (temporary: string, file: string) => Promise<boolean>,
+  ): Promise<FileInfo | undefined> {
+    throwIfAborted(signal)
+    const file = locate(path)
+    const { temporary, stats } = await writeTemporary(file, data, signal, (error) => failure('write', file, error))
+    try {
+      if (!(await place(temporary, file))) return undefined
+      await syncFolder(dirname(file))
+      return toInfo(normalizePath(path), stats)
+    } catch (error) {
+      // The name may exist by now, so the error does not say that nothing happened.
+      throw failure('write', file, error, true)
+    }
+  }
+
+  return {
+    url: base === '' ? 'file:///' : localUrl(join(base, '/')),
+    async read(path, { start = 0, end, signal } = {}) {
+      throwIfAborted(signal)
+      const file = locate(path)
+      try {
+        return await readRange(file, start, end)
+      } catch (error) {
+        throw isMissing(error) ? fileNotFound(file, error) : failure('read', file, error)
+      }
+    },
+    async stat(path, { signal } = {}) {
+      throwIfAborted(signal)
+      const found = await describe(normalizePath(path))
+      return found?.kind === 'file' ? found : undefined
+    },
+    async *list(folder, { startAfter = '', signal } = {}) {
+      const all = await readdir(locate(folder)).catch((error: unknown) => {
+        if (isMissing(error)) return []
+        throw failure('list', locate(folder), error)
+      })
+      const names = all.filter((name) => name > startAfter).sort()
+      const parent = normalizePath(folder)
+      for (let at = 0, page = FIRST_PAGE; at < names.length; at += page, page = Math.min(page * 2, LARGEST_PAGE)) {
+        throwIfAborted(signal)
+        const entries = await Promise.all(names.slice(at, at + page).map((name) => describe(joinPath(parent, name))))
+        for (const entry of entries) if (entry) yield entry
+      }
+    },
+    put: (path, data, { signal } = {}) => publish(path, data, signal, replace) as Promise<FileInfo>,
+    create: (path, data, { signal } = {}) => publish(path, data, signal, linkIfAbsent),
+    async delete(path, { signal } = {}) {
+      throwIfAborted(signal)
+      const file = locate(path)
+      await Promise.all([remove(file), remove(hadoopChecksum(file))]).catch((error: unknown) => {
+        throw failure('delete', file, error)
+      })
+    },
+  }
+}
+
+/** Spark keeps a checksum beside each local file, and refuses a file that no longer matches it. */
+function hadoopChecksum(file: string): string {
+  return hiddenSibling(file, 'crc')
+}
+
+async function replace(temporary: string, file: string): Promise<boolean> {
+  try {
+    await remove(hadoopChecksum(file))
+    await rename(temporary, file)
+    return true
+  } catch (error) {
+    await remove(temporary)
+    throw error
+  }
+}
+
+async function linkIfAbsent(temporary: string, file: string): Promise<boolean> {
+  try {
+    await link(temporary, file)
+    return true
+  } catch (cause) {
+    if (errnoOf(cause) === 'EEXIST') return false
+    if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errnoOf(cause))) throw cause
+    const message = `Cannot create ${file} atomically, as its file system has no hard links; keep the table on another`
+    throw new DeltaError('UNSUPPORTED_STORE', message, { path: file, cause })
+  } finally {
+    await remove(temporary).catch(() => {})
+  }
+}
+
+async function readRange(file: string, start: number, end: number | undefined): Promise<Uint8Array> {
+  const handle = await open(file, 'r')
+  try {
+    // The size is looked up only where the range alone does not bound the allocation.
+    const stop =
+      end !== undefined && end - start <= 2 ** 26 ? end : Math.min(end ?? Infinity, (await handle.stat()).size)
+    const { buffer } = Buffer.allocUnsafeSlow(Math.max(0, stop - start))
+    const bytes = new Uint8Array(buffer)
+    for (let done = 0; done < bytes.length;) {
+      const { bytesRead } = await handle.read(bytes, done, Math.min(bytes.length - done, LARGEST_READ), start + done)
+      if (bytesRead === 0) return bytes.slice(0, done)
+      done += bytesRead
+    }
+    return bytes
+  } finally {
+    await handle.close()
+  }
+}
+
+function toInfo(path: string, { size, mtimeMs, mtimeNs, ino }: BigIntStats): FileInfo {
+  return { kind: 'file', path, size: Number(size), modifiedAt: Number(mtimeMs), tag: `${ino}-${mtimeNs}-${size}` }
+}
+
+function failure(verb: string, path: string, cause: unknown, retryable = false): DeltaError {
+  if (cause instanceof DeltaError) return cause
+  const reason = messageOf(cause).replace(/, \w+( '.*)?$/s, '')
+  return new DeltaError('STORAGE_FAILED', `Cannot ${verb} ${path}: ${reason}`, { path, cause, retryable })
+}
