@@ -23,6 +23,11 @@ export const SETTINGS = {
     default: 'false',
     doc: 'Lets a table store `delta.` properties that Siltlake does not know.',
   },
+  'spark.databricks.delta.checkpointV2.topLevelFileFormat': {
+    type: oneOf(['json', 'parquet']),
+    default: 'json',
+    doc: 'The format of the main file of a V2 checkpoint. Its sidecars are always Parquet.',
+  },
   'spark.databricks.delta.commitInfo.userMetadata': {
     type: TEXT,
     doc: 'A note recorded with every commit and shown in history. The `userMetadata` option overrides it.',

@@ -1,0 +1,33 @@
+import { checkOptions, type OperationOptions } from '@siltlake/core/internal'
+import { checkWritable } from '../protocol/protocol.ts'
+import type { TableSnapshot } from '../snapshot.ts'
+import { resolveTable, type TableRef } from '../table.ts'
+import { cleanUpLog } from './clean-up.ts'
+import { writeCheckpointHint } from './hint.ts'
+import { writeCheckpoint } from './write-checkpoint.ts'
+
+export interface CheckpointResult {
+  readonly version: number
+  /** False when the version had a checkpoint already. */
+  readonly written: boolean
+  /** How many expired log files were deleted. */
+  readonly deletedLogFiles: number
+}
+
+/** Writes a checkpoint of the newest version now, then deletes the log files that have expired. */
+export async function checkpoint(table: TableRef, options: OperationOptions = {}): Promise<CheckpointResult> {
+  checkOptions('checkpoint', options, [])
+  const snapshot = await resolveTable(table).requireLatest({ signal: options.signal, fresh: true })
+  checkWritable(snapshot.protocol, snapshot.location)
+  return checkpointSnapshot(snapshot, options)
+}
+
+export async function checkpointSnapshot(
+  snapshot: TableSnapshot,
+  options: OperationOptions = {},
+): Promise<CheckpointResult> {
+  const { version, table, segment } = snapshot
+  const written = segment.checkpoint?.version !== version
+  if (written) await writeCheckpointHint(table.root, await writeCheckpoint(snapshot, options), options.signal)
+  return { version, written, deletedLogFiles: await cleanUpLog(snapshot, options.signal) }
+}

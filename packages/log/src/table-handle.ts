@@ -1,0 +1,142 @@
+import { setMemoryLimit, setPoolSize } from '@siltlake/compute/internal'
+import { getSetting, type Session, toSession } from '@siltlake/config/internal'
+import {
+  checkCount,
+  checkOptions,
+  DeltaError,
+  type OperationOptions,
+  type StructType,
+  throwIfAborted,
+  type Warning,
+} from '@siltlake/core/internal'
+import { parseSchema } from '@siltlake/expr/internal'
+import { resolveLocation } from '@siltlake/storage/internal'
+import { checkDeclaredSchema } from './declared-schema.ts'
+import { versionAtTime } from './history/commit-times.ts'
+import { loadVersion, tableNotFound } from './segment/load.ts'
+import { TableSnapshot } from './snapshot.ts'
+import { TableRoot } from './table-root.ts'
+import type { DeltaTable, TableOptions, VersionOptions } from './table.ts'
+import type { Hook } from './transaction/upkeep.ts'
+
+export const TABLE_BRAND: unique symbol = Symbol.for('siltlake.DeltaTable')
+
+interface LatestOptions {
+  readonly signal?: AbortSignal
+  /** Look for new versions whatever `maxStaleness` allows. */
+  readonly fresh?: boolean
+}
+
+const MOST_KEPT_WARNINGS = 100
+
+export class TableHandle implements DeltaTable {
+  readonly location: string
+  readonly root: TableRoot
+  readonly session: Session
+  readonly declaredSchema: StructType | undefined
+  readonly hooks: readonly Hook[]
+  readonly deferUpkeep: boolean
+  readonly #maxStaleness: number
+  #current: { readonly snapshot: TableSnapshot | undefined; readonly asOf: number } | undefined
+  #commits: Promise<unknown> = Promise.resolve()
+  readonly #upkeep = new Set<Promise<void>>()
+  #warnings: Warning[] = []
+
+  constructor(location: string, options: TableOptions<unknown, unknown>) {
+    checkOptions('deltaTable', options, ['schema', 'storage', 'config', 'hooks', 'maxStaleness', 'deferUpkeep'])
+    if (options.maxStaleness !== Infinity) checkCount('maxStaleness', options.maxStaleness)
+    this.root = new TableRoot(resolveLocation(location, options.storage))
+    this.location = this.root.location
+    this.session = toSession(options.config)
+    this.declaredSchema = typeof options.schema === 'string' ? parseSchema(options.schema) : options.schema
+    this.hooks = [...(options.hooks ?? [])]
+    this.deferUpkeep = options.deferUpkeep ?? false
+    this.#maxStaleness = options.maxStaleness ?? 0
+  }
+
+  get [TABLE_BRAND](): true {
+    return true
+  }
+
+  /** How many log files are read and parsed at once. */
+  get shards(): number {
+    return getSetting(this.session, 'spark.databricks.delta.snapshotPartitions')
+  }
+
+  async snapshot(options: VersionOptions = {}): Promise<TableSnapshot> {
+    checkOptions('snapshot', options, ['version', 'timestamp'])
+    const { version, timestamp, signal } = options
+    checkCount('version', version)
+    if (version !== undefined && timestamp !== undefined)
+      throw new DeltaError('INVALID_ARGUMENT', 'Give a version or a timestamp, not both')
+    if (version !== undefined) return this.at(version, signal)
+    const latest = await this.requireLatest({ signal })
+    if (timestamp !== undefined) return this.at(await versionAtTime(latest, timestamp, signal), signal)
+    if (this.declaredSchema) checkDeclaredSchema(this.declaredSchema, latest.schema, this.location)
+    return latest
+  }
+
+  async exists({ signal }: OperationOptions = {}): Promise<boolean> {
+    return (await this.latest({ signal })) !== undefined
+  }
+
+  async idle(): Promise<Warning[]> {
+    while (this.#upkeep.size > 0) await Promise.all(this.#upkeep)
+    return this.#warnings.splice(0)
+  }
+
+  /** The newest version; undefined when there is no table. */
+  async latest({ signal, fresh }: LatestOptions = {}): Promise<TableSnapshot | undefined> {
+    this.#begin(signal)
+    const asOf = performance.now()
+    const previous = this.#current?.snapshot
+    if (previous && this.#current && !fresh && asOf - this.#current.asOf < this.#maxStaleness) return previous
+    const loaded = await loadVersion(this.root, { previous, shards: this.shards, signal })
+    const snapshot = loaded && new TableSnapshot(this, loaded, previous)
+    // A slow refresh must not replace what a later one, or a commit, has found.
+    if (asOf >= (this.#current?.asOf ?? 0)) this.#current = { snapshot, asOf }
+    return snapshot
+  }
+
+  async requireLatest(options?: LatestOptions): Promise<TableSnapshot> {
+    const snapshot = await this.latest(options)
+    if (!snapshot) throw tableNotFound(this.root)
+    return snapshot
+  }
+
+  async at(version: number, signal?: AbortSignal): Promise<TableSnapshot> {
+    this.#begin(signal)
+    const loaded = await loadVersion(this.root, { version, shards: this.shards, signal })
+    if (!loaded) throw tableNotFound(this.root)
+    return new TableSnapshot(this, loaded)
+  }
+
+  /** Takes note of a version that this handle has just committed. */
+  adopt(snapshot: TableSnapshot): void {
+    if (snapshot.version > (this.#current?.snapshot?.version ?? -1))
+      this.#current = { snapshot, asOf: performance.now() }
+  }
+
+  /** Runs `work` once this handle's earlier commits are over, so that they do not race each other. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#commits.then(work)
+    this.#commits = result.catch(() => {})
+    return result
+  }
+
+  defer(upkeep: Promise<Warning[]>): void {
+    const pending = upkeep.then((warnings) => {
+      this.#warnings = [...this.#warnings, ...warnings].slice(-MOST_KEPT_WARNINGS)
+      this.#upkeep.delete(pending)
+    })
+    this.#upkeep.add(pending)
+  }
+
+  /** One pool and one budget serve the process, so a session that sets them sets them for all. */
+  #begin(signal: AbortSignal | undefined): void {
+    throwIfAborted(signal)
+    const [memory, threads] = [getSetting(this.session, 'silt.memory.limit'), getSetting(this.session, 'silt.threads')]
+    if (memory !== undefined) setMemoryLimit(memory)
+    if (threads !== undefined) setPoolSize(threads)
+  }
+}

@@ -1,0 +1,242 @@
+import { getSetting } from '@siltlake/config/internal'
+import { checkOptions, DeltaError, type JsonObject, type OperationOptions, type Warning } from '@siltlake/core/internal'
+import { bindPredicate, type Bound } from '@siltlake/expr/internal'
+import { type Action, type AddFile, type ChangeFile, type DomainMetadata, type RemoveFile } from '../actions/actions.ts'
+import { ALL_FILES, fileFilter, type FileFilter } from '../files/file-filter.ts'
+import type { TableLayout } from '../layout.ts'
+import { changeMetadata, type InternalMetadataChange, type MetadataChange } from '../metadata/change-metadata.ts'
+import { sameMetadata } from '../metadata/compare.ts'
+import { checkWritable } from '../protocol/protocol.ts'
+import { tableNotFound } from '../segment/load.ts'
+import type { FilesOptions, Snapshot, TableSnapshot } from '../snapshot.ts'
+import type { TableHandle } from '../table-handle.ts'
+import { isSnapshot, resolveTable, type TableRef } from '../table.ts'
+import { commitTransaction } from './commit.ts'
+import type { RowConflictResolver } from './conflicts.ts'
+
+/** What every change accepts. */
+export interface ChangeOptions extends OperationOptions {
+  /** Makes the change idempotent: it is skipped if the table has this version, or a later one, for `appId`. */
+  readonly txn?: { readonly appId: string; readonly version: number | bigint }
+  /** Text to keep with the commit, shown in the table's history. */
+  readonly userMetadata?: string
+  /** The version that the caller read to decide on this change, which then fails if that read is out of date. */
+  readonly readSnapshot?: Snapshot<unknown>
+}
+
+export const CHANGE_OPTIONS = ['txn', 'userMetadata', 'readSnapshot']
+
+/** What every change returns. */
+export interface ChangeResult<Metrics = Readonly<Record<string, number>>> {
+  /** The version that it made or, if it made none, the one that it found. */
+  readonly version: number
+  /** False when there was nothing to change, or `txn` had been applied already. */
+  readonly committed: boolean
+  readonly metrics: Metrics
+  readonly warnings: readonly Warning[]
+}
+
+export interface Commit<Metrics = Readonly<Record<string, number>>> {
+  /** The name in the table's history, such as `WRITE`. */
+  readonly operation: string
+  readonly parameters?: JsonObject
+  readonly metrics?: Metrics
+  readonly actions?: readonly (AddFile | RemoveFile | ChangeFile | DomainMetadata)[]
+}
+
+/** What Siltlake's own operations can add, since they know how their actions came about. */
+export interface InternalCommit<Metrics = Readonly<Record<string, number>>> extends Commit<Metrics> {
+  /** Every remove is of a live file and every add is of a new or just removed one, so totals follow by arithmetic. */
+  readonly exactTotals?: boolean
+  /** Rows that were copied or updated kept their row ids. */
+  readonly preservesRowIds?: boolean
+  /** The metadata changes only as a side effect, so it is no conflict if another commit has made the same change. */
+  readonly implicitMetadata?: boolean
+  readonly resolver?: RowConflictResolver
+  /** Write a checkpoint after this commit, whatever the interval. */
+  readonly checkpoint?: boolean
+}
+
+/** One optimistic change to a table, for operations of your own. It commits at most once. */
+export interface Transaction {
+  /** The version that it is based on; absent if the table does not exist yet. */
+  readonly snapshot: Snapshot | undefined
+  /** Whether the table has the `txn` option's version already, so that `commit` will do nothing. */
+  readonly alreadyApplied: boolean
+  /** Lists files, and notes the read: a concurrent change to what was read then makes `commit` fail. */
+  files(options?: FilesOptions): Promise<AddFile[]>
+  /** Changes the schema or properties, or defines a new table. Existing files are not checked against the change. */
+  updateMetadata(change: MetadataChange): void
+  /** Commits after any commits that do not conflict with it. */
+  commit(commit: Commit): Promise<ChangeResult>
+}
+
+/** Starts a transaction on the newest version, or on `readSnapshot`. */
+export async function beginTransaction(table: TableRef, options: ChangeOptions = {}): Promise<Transaction> {
+  checkOptions('beginTransaction', options, CHANGE_OPTIONS)
+  return begin(table, options)
+}
+
+export async function begin(table: TableRef, options: ChangeOptions): Promise<TableTransaction> {
+  const handle = resolveTable(table)
+  const { readSnapshot, signal } = options
+  if (!handle.root.store.create) {
+    const message = `Cannot write ${handle.location}: its store cannot create a file only if it is absent, so commits could be lost`
+    throw new DeltaError('UNSUPPORTED_STORE', message, { table: handle.location })
+  }
+  if (readSnapshot !== undefined && !(isSnapshot(readSnapshot) && readSnapshot.location === handle.location)) {
+    throw new DeltaError('INVALID_ARGUMENT', `readSnapshot must be a snapshot of ${handle.location}`, {
+      table: handle.location,
+    })
+  }
+  const snapshot = readSnapshot ?? (await handle.latest({ signal, fresh: true }))
+  if (snapshot) checkWritable(snapshot.protocol, handle.location)
+  return new TableTransaction(handle, snapshot, options)
+}
+
+export class TableTransaction implements Transaction {
+  readonly table: TableHandle
+  readonly snapshot: TableSnapshot | undefined
+  readonly options: ChangeOptions
+  readonly app: { readonly appId: string; readonly version: bigint } | undefined
+  readonly warnings: Warning[] = []
+  /** A concurrent commit conflicts if it adds a file that one of these keeps. */
+  readonly readFilters: FileFilter[] = []
+  /** The path keys of the files that were read. */
+  readonly readPaths = new Set<string>()
+  readsWholeTable = false
+  /** The table's definition, with this transaction's changes. */
+  #layout: TableLayout | undefined
+  #staged: string[] = []
+  #finished = false
+
+  constructor(table: TableHandle, snapshot: TableSnapshot | undefined, options: ChangeOptions) {
+    this.table = table
+    this.snapshot = snapshot
+    this.options = options
+    this.app = applicationOf(table, options)
+    this.#layout = snapshot?.layout
+    if (options.userMetadata !== undefined && typeof options.userMetadata !== 'string') {
+      throw new DeltaError('INVALID_ARGUMENT', 'userMetadata must be a string')
+    }
+    // Nothing says which rows the caller looked at.
+    if (options.readSnapshot) this.markWholeTableRead()
+  }
+
+  get alreadyApplied(): boolean {
+    const recorded = this.app && this.snapshot?.txnVersion(this.app.appId)
+    return this.app !== undefined && recorded !== undefined && recorded >= this.app.version
+  }
+
+  get layout(): TableLayout {
+    if (!this.#layout) throw tableNotFound(this.table.root)
+    return this.#layout
+  }
+
+  requireSnapshot(): TableSnapshot {
+    if (!this.snapshot) throw tableNotFound(this.table.root)
+    return this.snapshot
+  }
+
+  async files({ where, params }: FilesOptions = {}): Promise<AddFile[]> {
+    return this.readFiles(
+      where === undefined ? undefined : bindPredicate(where, this.requireSnapshot().schema, { params }),
+    )
+  }
+
+  /** The files that may hold a matching row, noted as read. */
+  async readFiles(predicate: Bound | undefined): Promise<AddFile[]> {
+    if (!predicate) this.markWholeTableRead()
+    return this.readFilesWith(this.snapshot ? fileFilter(this.snapshot.layout, predicate) : ALL_FILES)
+  }
+
+  async readFilesWith(filter: FileFilter): Promise<AddFile[]> {
+    this.readFilters.push(filter)
+    const files: AddFile[] = []
+    for await (const page of this.snapshot?.filePages(this.options.signal) ?? []) {
+      for (const file of filter(page)) {
+        files.push(file)
+        if (!this.readsWholeTable) this.readPaths.add(this.table.root.pathKey(file.path))
+      }
+    }
+    return files
+  }
+
+  markWholeTableRead(): void {
+    this.readsWholeTable = true
+    this.readFilters.push(ALL_FILES)
+  }
+
+  updateMetadata(change: InternalMetadataChange): void {
+    const { layout, warnings } = changeMetadata(this.table.session, this.#layout, change)
+    this.#layout = layout
+    this.warnings.push(...warnings)
+  }
+
+  /** Notes a file, by store path, that is being written for this transaction and is garbage if it does not commit. */
+  stage(path: string): void {
+    this.#staged.push(path)
+  }
+
+  /** From here on the commit may exist, so its files must stay. */
+  keepStagedFiles(): void {
+    this.#staged = []
+  }
+
+  /** Deletes the staged files. Any that cannot be deleted are left to VACUUM. */
+  async discard(): Promise<void> {
+    for (const path of this.#staged.splice(0)) await this.table.root.store.delete(path).catch(() => {})
+  }
+
+  /** Runs an operation, and leaves no staged file behind unless it has, or may have, committed. */
+  async run<T>(operation: () => Promise<T>): Promise<T> {
+    try {
+      return await operation()
+    } finally {
+      await this.discard()
+    }
+  }
+
+  /** The result of an operation that makes no commit. */
+  unchanged<Metrics>(metrics: Metrics): ChangeResult<Metrics> {
+    return { version: this.requireSnapshot().version, committed: false, metrics, warnings: this.warnings }
+  }
+
+  async commit<Metrics extends object = Readonly<Record<string, number>>>(
+    commit: InternalCommit<Metrics>,
+  ): Promise<ChangeResult<Metrics>> {
+    if (this.#finished) throw new DeltaError('INVALID_ARGUMENT', 'A transaction commits only once; begin another')
+    this.#finished = true
+    const metrics = commit.metrics ?? ({} as Metrics)
+    if (this.alreadyApplied) return this.unchanged(metrics)
+    const { version, warnings } = await commitTransaction(this, commit)
+    return { version, committed: true, metrics, warnings: [...this.warnings, ...warnings] }
+  }
+
+  /** The protocol and metadata actions that this transaction's changes come to. */
+  definitionActions(): Action[] {
+    const { metadata, protocol } = this.layout
+    const before = this.snapshot?.layout
+    const same = (a: object, b: object | undefined): boolean => a === b || JSON.stringify(a) === JSON.stringify(b)
+    return [
+      ...(same(protocol, before?.protocol) ? [] : [protocol]),
+      ...(before && sameMetadata(metadata, before.metadata) ? [] : [metadata]),
+    ]
+  }
+}
+
+function applicationOf({ session }: TableHandle, { txn }: ChangeOptions): TableTransaction['app'] {
+  const appId = txn ? txn.appId : getSetting(session, 'spark.databricks.delta.write.txnAppId')
+  const version = txn ? txn.version : getSetting(session, 'spark.databricks.delta.write.txnVersion')
+  if (!txn && appId === undefined && version === undefined) return undefined
+  const whole = typeof version === 'bigint' || Number.isSafeInteger(version) ? BigInt(version as number) : undefined
+  if (typeof appId === 'string' && appId !== '' && whole !== undefined && BigInt.asIntN(64, whole) === whole)
+    return { appId, version: whole }
+  if (txn)
+    throw new DeltaError(
+      'INVALID_ARGUMENT',
+      'txn needs an appId and a version, which is a whole number of at most 64 bits',
+    )
+  const message = 'spark.databricks.delta.write.txnAppId and write.txnVersion must be set together'
+  throw new DeltaError('INVALID_CONFIG', message, { key: 'spark.databricks.delta.write.txnAppId' })
+}
