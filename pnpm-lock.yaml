@@ -51,6 +51,26 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  apps/cli: {}
+
+  packages/alter:
+    dependencies:
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../scan
+
   packages/compute:
     dependencies:
       '@siltlake/core':

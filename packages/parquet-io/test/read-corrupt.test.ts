@@ -3,6 +3,7 @@ import { bytesSource, openParquet } from '@siltlake/parquet-io/internal'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import {
+  ENCODED,
   fixture,
   group,
   int32s,
@@ -70,15 +71,7 @@ it('refuses input past its limits', async () => {
   await expect(readRows(twoInts({ count: 2 ** 31 }, 2 ** 31))).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' })
 })
 
-it.each([
-  'plain-v1',
-  'dictionary-v1-snappy',
-  'dictionary-v2-zstd',
-  'delta-v2',
-  'split-v1-lz4',
-  'plain-v2-brotli',
-  'checksums-v1-gzip',
-])('reads or refuses every mutation of %s', async (name) => {
+it.each(ENCODED)('reads or refuses every mutation of %s', async (name) => {
   const original = fixture(name)
   const rows = await readRows(original)
   const { dataEnd } = await open(original)

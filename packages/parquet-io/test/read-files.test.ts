@@ -5,6 +5,7 @@ import { arbitraryBatch, collect } from '@siltlake/testkit'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import {
+  ENCODED,
   fixture,
   group,
   int32s,
@@ -37,15 +38,7 @@ describe('files that pyarrow wrote', () => {
     return i % 7 === 3 ? row.map(() => null) : row
   })
 
-  it.each([
-    'plain-v1',
-    'dictionary-v1-snappy',
-    'dictionary-v2-zstd',
-    'delta-v2',
-    'split-v1-lz4',
-    'plain-v2-brotli',
-    'checksums-v1-gzip',
-  ])('reads %s', async (name) => {
+  it.each(ENCODED)('reads %s', async (name) => {
     expect(await readRows(fixture(name))).toEqual(mixed)
   })
 

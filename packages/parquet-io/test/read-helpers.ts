@@ -23,6 +23,17 @@ import {
 } from '@siltlake/parquet-io/internal'
 import { collect } from '@siltlake/testkit'
 
+/** The fixtures that hold the same rows in different encodings and codecs. */
+export const ENCODED = [
+  'plain-v1',
+  'dictionary-v1-snappy',
+  'dictionary-v2-zstd',
+  'delta-v2',
+  'split-v1-lz4',
+  'plain-v2-brotli',
+  'checksums-v1-gzip',
+]
+
 export function fixture(name: string): Uint8Array {
   return new Uint8Array(readFileSync(new URL(`fixtures/read/${name}.parquet`, import.meta.url)))
 }

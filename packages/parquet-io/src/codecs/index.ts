@@ -10,7 +10,7 @@ export interface Compressor {
   /** Parquet's number for the codec. */
   readonly codec: number
   /** The result is valid until the next call. */
-  compress(input: Uint8Array): Uint8Array
+  readonly compress: (input: Uint8Array) => Uint8Array
 }
 
 type Compress = (input: Uint8Array) => Uint8Array
