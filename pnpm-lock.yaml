@@ -51,10 +51,47 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
-  apps/cli: {}
+  apps/cli:
+    dependencies:
+      '@siltlake/alter':
+        specifier: workspace:^
+        version: link:../../packages/alter
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../../packages/expr
+      '@siltlake/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../../packages/log
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../../packages/scan
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../../packages/write
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      get-east-asian-width:
+        specifier: ^1.4.0
+        version: 1.7.0
 
   packages/alter:
     dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
       '@siltlake/config':
         specifier: workspace:^
         version: link:../config
@@ -67,9 +104,16 @@ importers:
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+    devDependencies:
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
 
   packages/compute:
     dependencies:
@@ -925,6 +969,10 @@ packages:
   chardet@2.2.0:
     resolution: {integrity: sha512-rddelWYNPRrXq6PtNEN2S3f6t9ILzvqaN5pVgi4kqt9jHQaXIial9PznB5iSPVlQSLNaaH22ItWz3EJtQ10+OA==}
 
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
+
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
 
@@ -1024,6 +1072,10 @@ packages:
 
   fzstd@0.1.1:
     resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
+
+  get-east-asian-width@1.7.0:
+    resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
+    engines: {node: '>=18'}
 
   glob-parent@5.1.2:
     resolution: {integrity: sha512-AOIgSQCepiJYwP3ARnGx+5VnTu2HBYdzbGP45eLw1vr3zB3vZLeyed1sC9hnbcOc9/SrMyM5RPQrkGz4aS9Zow==}
@@ -2112,6 +2164,8 @@ snapshots:
 
   chardet@2.2.0: {}
 
+  commander@14.0.3: {}
+
   convert-source-map@2.0.0: {}
 
   cross-spawn@7.1.2:
@@ -2225,6 +2279,8 @@ snapshots:
     optional: true
 
   fzstd@0.1.1: {}
+
+  get-east-asian-width@1.7.0: {}
 
   glob-parent@5.1.2:
     dependencies:

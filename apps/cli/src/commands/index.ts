@@ -1,0 +1,18 @@
+import type { CommandDefinition } from '../context.ts'
+
+interface CommandEntry {
+  readonly summary: string
+  /** Called only when the command is named, so each starts without the packages of the others. */
+  readonly load: () => Promise<{ default: CommandDefinition }>
+}
+
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  write: { summary: 'Write files to a table, creating it if it is missing', load: () => import('./write.ts') },
+  read: { summary: "Print a table's rows", load: () => import('./read.ts') },
+  describe: { summary: "Print a table's columns, size, properties and features", load: () => import('./describe.ts') },
+  history: { summary: "List a table's commits, newest first", load: () => import('./history.ts') },
+  files: { summary: "List a table's live data files", load: () => import('./files.ts') },
+  checkpoint: { summary: 'Write a checkpoint now and delete expired log files', load: () => import('./checkpoint.ts') },
+  config: { summary: 'Print each setting and property, and where it came from', load: () => import('./config.ts') },
+  demo: { summary: 'Build a sample table in a scratch folder and try it out', load: () => import('./demo.ts') },
+}

@@ -1,0 +1,67 @@
+import { createReadStream } from 'node:fs'
+import { buffer } from 'node:stream/consumers'
+import { type ConfigFile, createSession, type Session } from '@siltlake/config'
+import { DeltaError, messageOf, type OperationOptions } from '@siltlake/core/internal'
+import { type DeltaTable, deltaTable } from '@siltlake/log'
+import type { Command } from 'commander'
+import type { Format, Pair } from './flags.ts'
+import { UsageError } from './output/messages.ts'
+import type { Terminal } from './output/terminal.ts'
+
+export interface CommonFlags {
+  readonly format?: Format
+  readonly escapeFormulas?: boolean
+  readonly conf?: readonly Pair[]
+  readonly propertiesFile?: string
+}
+
+/** What the common flags and the process give every command. */
+export interface Context {
+  readonly format: Format
+  readonly escapeFormulas: boolean
+  readonly session: Session
+  readonly terminal: Terminal
+  /** The options that tie an operation to Ctrl-C and the progress bar. */
+  readonly operation: OperationOptions
+  table(location: string): DeltaTable
+}
+
+/** The default export of a file in `commands/`. */
+export interface CommandDefinition<Operands = unknown[], Flags = object> {
+  readonly examples: readonly string[]
+  /** Adds the operands and the command's own flags. */
+  declare(command: Command): unknown
+  run(context: Context, operands: Operands, flags: Flags): Promise<void>
+}
+
+/** Enough for the session to see that a file is too large, without reading an endless one. */
+const CONFIG_BYTES = 2 ** 21
+
+/** Refuses output that cannot be printed before the command has changed anything. */
+export async function createContext(flags: CommonFlags, terminal: Terminal): Promise<Context> {
+  const { format = 'table', escapeFormulas = false, conf = [], propertiesFile } = flags
+  if (terminal.interactive && (format === 'arrow' || format === 'parquet'))
+    throw new UsageError(`--format ${format} is binary; redirect it to a file or a pipe`)
+  if (escapeFormulas && format !== 'csv') throw new UsageError('--escape-formulas needs --format csv')
+  const file = propertiesFile === undefined ? undefined : await readConfigFile(propertiesFile)
+  const session = createSession(Object.fromEntries(conf), { file })
+  terminal.warn(session.warnings)
+  return {
+    format,
+    escapeFormulas,
+    session,
+    terminal,
+    operation: { signal: terminal.signal, onProgress: terminal.onProgress },
+    table: (location) => deltaTable(location, { config: session }),
+  }
+}
+
+async function readConfigFile(path: string): Promise<ConfigFile> {
+  try {
+    return { name: path, content: await buffer(createReadStream(path, { end: CONFIG_BYTES })) }
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOENT')
+      throw new DeltaError('FILE_NOT_FOUND', `There is no properties file ${path}`, { path, cause })
+    throw new DeltaError('STORAGE_FAILED', `Cannot read ${path}: ${messageOf(cause)}`, { path, cause })
+  }
+}
