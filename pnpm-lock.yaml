@@ -236,15 +236,30 @@ importers:
 
   packages/siltlake:
     dependencies:
+      '@siltlake/alter':
+        specifier: workspace:^
+        version: link:../alter
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
       '@siltlake/config':
         specifier: workspace:^
         version: link:../config
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/formats':
+        specifier: workspace:^
+        version: link:../formats
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
@@ -254,6 +269,9 @@ importers:
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
 
   packages/storage:
     dependencies:

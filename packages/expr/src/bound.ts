@@ -36,7 +36,7 @@ export interface Variable extends Typed {
 /** A function's argument such as `x -> x + 1`. Its type is its body's. */
 export interface Lambda extends Typed {
   readonly op: 'lambda'
-  readonly variables: readonly number[]
+  readonly variables: readonly Variable[]
   readonly body: Bound
 }
 

@@ -13,7 +13,8 @@ import type { CallSite } from '../functions/definition.ts'
 import { requireFunction } from '../functions/registry.ts'
 import { checkNesting } from '../limits.ts'
 import type { Expr } from '../syntax/ast.ts'
-import { asStruct, sqlTypeName, VOID } from '../types/sql-types.ts'
+import { namedTime } from '../time/parse-time.ts'
+import { asStruct, isDatetime, sqlTypeName, TIMESTAMP, VOID } from '../types/sql-types.ts'
 import { columnOf, columnRef, memberOf } from './access.ts'
 import { cast } from './coerce.ts'
 import { fold } from './fold.ts'
@@ -49,8 +50,12 @@ export function bindExpr(expr: Expr, outer: Scope): Bound {
       return bindName(expr.parts, scope)
     case 'field':
       return fold(memberOf(bindExpr(expr.of, scope), expr.name))
-    case 'cast':
-      return fold(cast(bindExpr(expr.of, scope), expr.type, expr.lenient))
+    case 'cast': {
+      const of = bindExpr(expr.of, scope)
+      const mayBeNamed = isDatetime(expr.type) && of.op === 'literal'
+      const time = mayBeNamed && typeof of.value === 'string' ? namedTime(of.value, scope.now) : undefined
+      return fold(cast(time === undefined ? of : literal(TIMESTAMP, time), expr.type, expr.lenient))
+    }
     case 'alias':
       return bindExpr(expr.of, scope)
     case 'call':
@@ -155,5 +160,11 @@ function bindLambda(expr: Expr & { kind: 'lambda' }, types: readonly DataType[],
     return [name, variable] as const
   })
   const body = bindExpr(expr.of, { ...scope, variables: [...scope.variables, ...own] })
-  return { op: 'lambda', variables: own.map(([, { id }]) => id), body, type: body.type, nullable: body.nullable }
+  return {
+    op: 'lambda',
+    variables: own.map(([, variable]) => variable),
+    body,
+    type: body.type,
+    nullable: body.nullable,
+  }
 }

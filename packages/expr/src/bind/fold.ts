@@ -14,7 +14,7 @@ const sizes = new WeakMap<Bound, number>()
 function isConstant(expr: Bound, variables: readonly number[]): boolean {
   if (expr.op === 'column' || (expr.op === 'call' && requireFunction(expr.name).volatile)) return false
   if (expr.op === 'variable') return variables.includes(expr.id)
-  const inScope = expr.op === 'lambda' ? [...variables, ...expr.variables] : variables
+  const inScope = expr.op === 'lambda' ? [...variables, ...expr.variables.map(({ id }) => id)] : variables
   return childrenOf(expr).every((child) => isConstant(child, inScope))
 }
 

@@ -100,8 +100,8 @@ function applyExactly(operator: Operator, a: bigint, aScale: number, b: bigint, 
   return rescale(operator === 'pmod' && rest < 0n ? (rest + y) % y : rest, common, scale)
 }
 
-export function overflow(text: string, type: DataType): DeltaError {
-  const isSmall = type.kind === 'byte' || type.kind === 'short'
+export function overflow(text: string, type: DataType, isBinary = false): DeltaError {
+  const isSmall = isBinary && (type.kind === 'byte' || type.kind === 'short')
   const condition =
     type.kind === 'decimal'
       ? 'NUMERIC_VALUE_OUT_OF_RANGE'
@@ -132,7 +132,7 @@ function arithmeticEvaluator({ name, args, type, lenient }: Call, [first, second
         : exactScalar(applyExactly(operator, BigInt(a), aScale, BigInt(b), bScale, scaleOf(type)), type)
       if (result !== undefined || lenient) return result ?? null
       const text = `${showValue(a, left.type)} ${operator} ${showValue(b, right.type)}`
-      if (!byZero) throw overflow(text, type)
+      if (!byZero) throw overflow(text, type, true)
       const isRemainder = operator === '%' || operator === 'pmod'
       const hint = `${isRemainder ? 'try_mod' : 'try_divide'} gives null instead`
       throw failure(isRemainder ? 'REMAINDER_BY_ZERO' : 'DIVIDE_BY_ZERO', `Division by zero in ${text}; ${hint}`, text)

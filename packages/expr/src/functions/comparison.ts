@@ -17,7 +17,7 @@ import type { Evaluator } from '../evaluate/frame.ts'
 import { ACCEPTED, compareColumns, findInSorted, GREATER, LESS } from '../evaluate/ordering.ts'
 import { booleanColumn, orBits } from '../evaluate/truth.ts'
 import { allOf, anyOf } from '../predicates.ts'
-import { checkOrderable, comparableType } from '../types/common-type.ts'
+import { checkOrderable, comparableType, widerUnlessText } from '../types/common-type.ts'
 import { exactRange, exactScalar, isExact, rescale, scaledOf, scaleOf } from '../types/numeric.ts'
 import { BOOLEAN, intervalKind } from '../types/sql-types.ts'
 import { type FunctionDefinition, type Functions, rewrite } from './definition.ts'
@@ -141,7 +141,7 @@ function extreme(sign: number): FunctionDefinition {
     arity: [2, Infinity],
     acceptsNull: true,
     bind(given, { name }) {
-      const args = unify(name, given)
+      const args = unify(name, given, widerUnlessText)
       checkOrderable(name, args[0].type)
       return call(
         name,

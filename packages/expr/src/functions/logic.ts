@@ -16,12 +16,12 @@ import { convert, unify } from '../bind/coerce.ts'
 import { type Bound, call, type Call, literal } from '../bound.ts'
 import type { Evaluator, Frame } from '../evaluate/frame.ts'
 import { booleanColumn, orBits, rowsHolding, without } from '../evaluate/truth.ts'
-import { mismatch } from '../failure.ts'
+import { failure, mismatch } from '../failure.ts'
 import { allOf, anyOf, isTrue, not } from '../predicates.ts'
-import { BOOLEAN, INTEGER, sqlTypeName } from '../types/sql-types.ts'
-import { type FunctionDefinition, type Functions, rewrite } from './definition.ts'
+import { BOOLEAN, INTEGER, sqlTypeName, STRING, VOID } from '../types/sql-types.ts'
+import { type FunctionDefinition, type Functions, rewrite, signature } from './definition.ts'
 
-export function condition(what: string, arg: Bound): Bound {
+function condition(what: string, arg: Bound): Bound {
   if (arg.type.kind === 'boolean' || arg.type.kind === 'void' || arg.type.kind === 'string')
     return convert(arg, BOOLEAN)
   throw mismatch(`${what.toUpperCase()} needs a boolean condition, not ${sqlTypeName(arg.type)}`)
@@ -171,6 +171,18 @@ export const LOGIC: Functions = {
   'nvl, ifnull': rewrite(2, 2, (args, site) => site.call('coalesce', ...args)),
   nvl2: rewrite(3, 3, ([test, some, none], site) => bindCase('nvl2', [site.call('isnotnull', test), some, none])),
   nullif: rewrite(2, 2, ([a, b], site) => bindCase('nullif', [site.call('=', a, b), literal(a.type, null), a])),
+  raise_error: {
+    ...signature({ takes: [STRING], gives: VOID }),
+    acceptsNull: true,
+    // So that it is never taken for a constant.
+    volatile: true,
+    scalar: () => (message: string | null) => {
+      throw failure('USER_RAISED_EXCEPTION', message ?? 'raise_error was called')
+    },
+  },
+  assert_true: rewrite(1, 2, ([test, message = literal(STRING, 'The condition of assert_true is not true')], site) =>
+    bindCase('assert_true', [test, literal(VOID, null), site.call('raise_error', message)]),
+  ),
   nullifzero: rewrite(1, 1, ([arg], site) => site.call('nullif', arg, ZERO)),
   zeroifnull: rewrite(1, 1, ([arg], site) => site.call('coalesce', arg, ZERO)),
 }

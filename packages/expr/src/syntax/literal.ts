@@ -7,7 +7,7 @@ import {
   type TypedInterval,
   unitIndex,
 } from '../time/interval.ts'
-import { dateFromText, timestampFromText } from '../time/parse-time.ts'
+import { dateFromText, namedTime, timestampFromText } from '../time/parse-time.ts'
 import { decimalHolding, fitsIntegral } from '../types/numeric.ts'
 import {
   BINARY,
@@ -17,6 +17,7 @@ import {
   DOUBLE,
   FLOAT,
   INTEGER,
+  isDatetime,
   LONG,
   SHORT,
   STRING,
@@ -59,6 +60,8 @@ export function readLiteral(cursor: TokenCursor): Expr | undefined {
   if (!typed) return undefined
   cursor.next()
   const text = cursor.string()
+  if (isDatetime(typed[0]) && namedTime(text, 0n) !== undefined)
+    return { kind: 'cast', of: literalOf(STRING, text), type: typed[0], lenient: false }
   const value = typed[1](text)
   if (value !== undefined) return literalOf(typed[0], value)
   throw cursor.error(`${quote(text)} is not a valid ${typed[0].kind}`, token, 'INVALID_TYPED_LITERAL')

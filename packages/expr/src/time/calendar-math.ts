@@ -38,3 +38,21 @@ export function addInterval(start: bigint, [months, days, micros]: Interval): bi
   const moved = months === 0 ? start : midnight(addMonths(daysOf(start), months)) + BigInt(timeOfDay(start))
   return checkedMicros(moved + midnight(days) + micros)
 }
+
+/** From 0 for Monday. */
+export function weekdayOf(days: number): number {
+  return (((days + 3) % 7) + 7) % 7
+}
+
+export function dayOfYear(days: number): number {
+  return days - daysFromCivil(civilFromDays(days).year, 1, 1) + 1
+}
+
+/** The Thursday of a day's week, which decides the week's ISO number and year. */
+export function thursdayOf(days: number): number {
+  return days - weekdayOf(days) + 3
+}
+
+export const MONTH_NAMES =
+  'January February March April May June July August September October November December'.split(' ')
+export const DAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ')

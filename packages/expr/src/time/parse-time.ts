@@ -1,5 +1,6 @@
 import { daysFromCivil, daysInMonth, MICROS_PER_DAY } from '@siltlake/core/internal'
 import { trimBlanks } from '../cast/from-text.ts'
+import { daysOf, midnight } from './calendar-math.ts'
 import { findZone, fromLocal } from './zones.ts'
 
 const DATE = /^([-+]?\d{4,7})(?:-(\d\d?)(?:-(\d\d?)(?:[ T]([^]*))?)?)?$/
@@ -14,6 +15,13 @@ export function validDays(year: number, month: number, day: number): number | un
 
 function matchedDays(match: RegExpExecArray): number | undefined {
   return validDays(Number(match[1]), Number(match[2] ?? 1), Number(match[3] ?? 1))
+}
+
+/** The days that have names, which Spark reads only in constants. Undefined for any other text. */
+export function namedTime(text: string, now: bigint): bigint | undefined {
+  const word = text.trim().toLowerCase()
+  const offset = ['yesterday', 'today', 'tomorrow'].indexOf(word)
+  return word === 'epoch' ? 0n : word === 'now' ? now : offset < 0 ? undefined : midnight(daysOf(now) + offset - 1)
 }
 
 /** Reads a date as Spark's cast does: the month and day are optional, and whatever follows the day is ignored. */

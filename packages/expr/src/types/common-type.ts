@@ -67,6 +67,12 @@ function widerNested(a: DataType, b: DataType): DataType | undefined {
   return structType(ours.map(({ name }, index) => field(name, inner[index])))
 }
 
+/** As `widerType`, for the functions in which Spark does not read a string as another type. */
+export function widerUnlessText(a: DataType, b: DataType): DataType | undefined {
+  const wider = widerType(a, b)
+  return wider?.kind === 'string' || (a.kind !== 'string' && b.kind !== 'string') ? wider : undefined
+}
+
 /** As `widerType`, but structs pair their fields by position whatever their names, as comparisons do. */
 export function comparableType(a: DataType, b: DataType): DataType | undefined {
   const [x, y] = [asStruct(a), asStruct(b)]

@@ -79,7 +79,7 @@ export function sqlTypeName(type: DataType): string {
     case 'map':
       return `map<${sqlTypeName(type.keyType)},${sqlTypeName(type.valueType)}>`
     case 'struct':
-      return `struct<${type.fields.map((f) => `${formatPath([f.name])}:${sqlTypeName(f.type)}`).join(',')}>`
+      return `struct<${type.fields.map((f) => `${/^\w+$/.test(f.name) ? f.name : formatPath([f.name])}:${sqlTypeName(f.type)}`).join(',')}>`
     default:
       return SQL_NAMES[type.kind] ?? type.kind
   }
