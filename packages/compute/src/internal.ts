@@ -1,3 +1,4 @@
+export * from './group-rows.ts'
 export * from './memory.ts'
 export * from './pipeline.ts'
 export * from './pool.ts'

@@ -8,8 +8,8 @@ import { pack } from './transfer.ts'
 export interface RunOptions {
   /** Run on the calling thread. Right for small jobs, which finish before a worker could start. */
   readonly inline?: boolean
-  /** The caller gives up the input's buffers, so they move to the worker and are not copied. */
-  readonly move?: boolean
+  /** The caller gives up the buffers of the input, or of these parts of it, so they move and are not copied. */
+  readonly move?: boolean | readonly unknown[]
   readonly signal?: AbortSignal
 }
 

@@ -12,10 +12,11 @@ import {
   schemaFromArrow,
   structType,
   type StructType,
+  BATCHES,
+  isBatchSource,
 } from '@siltlake/core/internal'
 import { encodeBatches } from './encode.ts'
 import { checkChoice, type FormatOptions, FORMATS, type OutputFormat } from './options.ts'
-import { BATCHES, type BatchSource } from './read-files.ts'
 
 /** An Arrow table, or batches, from any copy of apache-arrow. */
 export type ArrowInput = ArrowTableLike | Iterable<ArrowBatchLike> | AsyncIterable<ArrowBatchLike>
@@ -41,7 +42,7 @@ export function formatBatches(
 }
 
 async function* encode(data: ArrowInput, format: OutputFormat, options: FormatOptions): AsyncGenerator<Uint8Array> {
-  const direct = BATCHES in data ? await (data as BatchSource)[BATCHES]() : undefined
+  const direct = isBatchSource(data) ? await data[BATCHES]() : undefined
   const iterator = (direct?.batches ?? fromArrow(data))[Symbol.asyncIterator]()
   try {
     let next = await iterator.next()

@@ -8,6 +8,7 @@ import {
   messageOf,
   type StructType,
   throwIfAborted,
+  type Warning,
 } from '@siltlake/core/internal'
 
 /** A file that can be read at any position, more than once. */
@@ -23,6 +24,8 @@ export interface InputFile {
 export interface Source {
   /** Its columns; those of a text file may be `Guess`es. */
   readonly schema: StructType
+  /** Doubts about its columns, by their names in lower case. */
+  readonly warnings?: ReadonlyMap<string, Warning>
   /** Its rows as `wanted`, which has the file's own columns in order, with the types that all files agree on. */
   batches(wanted: StructType): AsyncIterable<Batch>
 }

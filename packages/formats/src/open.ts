@@ -15,6 +15,7 @@ import {
   structType,
   type StructType,
   throwIfAborted,
+  type Warning,
 } from '@siltlake/core/internal'
 import { openArrow } from './arrow/read.ts'
 import { openCsv } from './csv/read.ts'
@@ -27,6 +28,7 @@ import { openParquetFile } from './parquet.ts'
 
 export interface OpenedFiles {
   readonly schema: StructType
+  readonly warnings: readonly Warning[]
   /** Reads the files anew, in order. */
   batches(): AsyncGenerator<Batch>
 }
@@ -85,7 +87,9 @@ export async function openFiles(
       meter.finish(file)
     }
   }
-  return { schema, batches: () => coalesce(read()) }
+  // One for each column, however many files have the same fault.
+  const warnings = new Map(opened.flatMap(({ source }) => [...(source.warnings ?? [])]))
+  return { schema, warnings: [...warnings.values()], batches: () => coalesce(read()) }
 }
 
 async function resolveFiles(inputs: readonly (InputFile | string)[]): Promise<InputFile[]> {

@@ -1,4 +1,4 @@
-import { type Batch, loadArrow, type StructType } from '@siltlake/core/internal'
+import { BATCHES, type BatchSource, loadArrow, type StructType, type Warning } from '@siltlake/core/internal'
 import type { RecordBatch } from 'apache-arrow'
 import type { InputFile } from './input.ts'
 import { openFiles } from './open.ts'
@@ -8,13 +8,8 @@ import type { ReadFilesOptions } from './options.ts'
 export interface FileData extends AsyncIterable<RecordBatch> {
   /** The columns of all the files together. Every one is nullable. */
   readonly schema: StructType
-}
-
-/** The key under which Siltlake's packages hand each other rows without making Arrow objects. */
-export const BATCHES = Symbol.for('siltlake.batches')
-
-export interface BatchSource {
-  [BATCHES](): Promise<{ schema: StructType; batches: AsyncIterable<Batch> }>
+  /** Names each CSV column that looks like numbers or dates but is read as text, with the value that made it so. */
+  readonly warnings: readonly Warning[]
 }
 
 /**
@@ -34,6 +29,7 @@ export async function readFiles(
   const opened = await openFiles(files, options)
   const data: FileData & BatchSource = {
     schema: opened.schema,
+    warnings: opened.warnings,
     [BATCHES]: () => Promise.resolve({ schema: opened.schema, batches: opened.batches() }),
     async *[Symbol.asyncIterator]() {
       const { batchToArrow } = await loadArrow()

@@ -1,5 +1,6 @@
+import type { DataType } from '../schema/types.ts'
 import { andBits, sliceBits } from './bitmap.ts'
-import { type Batch, type Column, layoutOf, makeColumn } from './column.ts'
+import { type Batch, type Column, layoutOf, makeColumn, storedChildTypes } from './column.ts'
 
 /** Rows `start` to `end`. Values are shared, not copied. */
 export function sliceColumn(column: Column, start: number, end: number): Column {
@@ -49,4 +50,10 @@ export function structField(struct: Column, index: number): Column {
   return struct.validity === null
     ? child
     : { ...child, validity: andBits(struct.validity, child.validity, struct.length) }
+}
+
+/** The same buffers under a type of the same shape, whose fields may have other names. */
+export function retype(column: Column, type: DataType): Column {
+  const types = storedChildTypes(type)
+  return { ...column, type, children: column.children.map((child, index) => retype(child, types[index])) }
 }

@@ -22,7 +22,7 @@ import { readText } from '../text/decode.ts'
 import { findLayout, type Layout } from './layout.ts'
 import { looksLikeTotal } from './row-kinds.ts'
 import { showRow, isBlank, QUOTED_EMPTY, readRows, type Row, type Rows } from './rows.ts'
-import { ColumnSurvey, judge, type Verdict } from './survey.ts'
+import { ColumnSurvey, judge, textWarnings, type Verdict } from './survey.ts'
 
 interface CsvFile extends Layout {
   readonly file: InputFile
@@ -44,11 +44,13 @@ interface Placed extends Verdict {
 export async function openCsv(file: InputFile, options: ReadFilesOptions): Promise<Source> {
   const csv = { file, options, ...(await findLayout(file, options)) }
   const headings = await readHeadings(csv)
+  let warnings: Source['warnings']
 
   async function survey(): Promise<Placed[]> {
     const columns = headings.map(({ name, declared }) => new ColumnSurvey(name, declared, options))
     for await (const chunk of readBody(csv, headings))
       columns.forEach((column, position) => column.add(chunk, position))
+    warnings = textWarnings(file, columns)
     return judge(file, columns, csv.delimiter, options)
       .map((verdict, position) => ({ ...verdict, name: headings[position].name, position }))
       .filter(({ position }) => !headings[position].unnamed || columns[position].hasValues)
@@ -67,6 +69,7 @@ export async function openCsv(file: InputFile, options: ReadFilesOptions): Promi
 
   return {
     schema: structType(placed.map(({ name, type }) => field(name, type))),
+    warnings,
     async *batches(wanted) {
       for await (const chunk of readBody(csv, headings)) {
         let batch: Batch

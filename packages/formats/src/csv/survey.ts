@@ -1,4 +1,4 @@
-import { type DataType, isNumeric, quote } from '@siltlake/core/internal'
+import { type DataType, isNumeric, quote, type Warning } from '@siltlake/core/internal'
 import { ALL_NULL, type Guess, numberGuess } from '../guess.ts'
 import { fileError, type InputFile } from '../input.ts'
 import { type DateOrder, type DecimalMark, optionName, type ReadFilesOptions } from '../options.ts'
@@ -22,6 +22,11 @@ export interface Verdict {
 const CODE = /^[-+]?0\d|^\+[\d ]{7,}$|^\d{3}( \d{3}){2,}$|^[12]\d\d(\.[0-2]\d\d){3}$|^\d\d?(\.[12]\d\d){3}$/
 const BOOLEAN = /^(true|false)$/i
 
+/** What a person takes for a number or a date, such as `$5`, `(12)`, `3-`, `5%` or `2024-02-30`. */
+const FIGURE =
+  /^[-+−(]?\p{Sc}? ?-?\p{Nd}[\p{Nd}.,．]*\s?[-)%\p{Sc}]?$|^\d{4}-\d\d-\d\d(?:[ T]\d\d:|$)|^\d\d?[./]\d\d?[./]\d{4}\b/u
+const SAMPLED_VALUES = 100
+
 /** Follows every reading of one column, and drops each when a value rules it out. */
 export class ColumnSurvey {
   readonly name: string
@@ -38,6 +43,11 @@ export class ColumnSurvey {
   hasDigits = false
   hasClock = false
   isBoolean: boolean
+  /** The value that ruled out the last reading other than text. */
+  firstText?: Witness
+  /** How many of the first values have been looked at, and how many of those are figures. */
+  sampled = 0
+  figures = 0
   readonly #stated: boolean
 
   constructor(name: string, declared: DataType | undefined, { decimalMark, dateOrder }: ReadFilesOptions) {
@@ -51,7 +61,7 @@ export class ColumnSurvey {
 
   add(chunk: Rows, column: number): void {
     for (const row of chunk.rows) {
-      if (!this.isBoolean && this.marks.length === 0 && this.orders.length === 0) return
+      if (this.firstText && this.sampled === SAMPLED_VALUES) return
       const cell = row[column] ?? ''
       const text = cell.trim()
       if (text === '' || text === QUOTED_EMPTY) continue
@@ -59,6 +69,11 @@ export class ColumnSurvey {
       this.isBoolean &&= text === 'true' || text === 'false' || BOOLEAN.test(text)
       if (this.marks.length > 0) this.#addNumber(text, chunk, row)
       if (this.orders.length > 0) this.#addTime(text, chunk, row)
+      if (!this.isBoolean && this.marks.length === 0 && this.orders.length === 0)
+        this.firstText ??= { line: chunk.lineOf(row), value: text }
+      if (this.sampled === SAMPLED_VALUES) continue
+      this.sampled++
+      if (text.length <= 40 && FIGURE.test(text)) this.figures++
     }
   }
 
@@ -153,6 +168,18 @@ export function judge(
     const spelling = { mark: markOf(column), order: orderOf(column), stated: options.dateOrder !== undefined }
     return { type: column.declared ?? guessType(column, spelling), spelling }
   })
+}
+
+/** One stray value makes a column of numbers or dates text. Nothing is lost, but it is rarely what was meant. */
+export function textWarnings(file: InputFile, columns: readonly ColumnSurvey[]): Map<string, Warning> {
+  const warnings = new Map<string, Warning>()
+  for (const { name, declared, firstText, figures, sampled } of columns) {
+    if (declared || !firstText || figures * 2 < sampled || CODE.test(firstText.value)) continue
+    const cause = `${quote(firstText.value)} makes ${quote(name)} a string column, though it looks like numbers or dates`
+    const message = `${file.name}, line ${firstText.line}: ${cause}; correct the value, or declare the type in a schema`
+    warnings.set(name.toLowerCase(), { code: 'COLUMN_READ_AS_TEXT', message })
+  }
+  return warnings
 }
 
 function guessType(column: ColumnSurvey, { mark, order }: Spelling): Guess {
