@@ -1,0 +1,211 @@
+import { defineTask, memoryLimit, poolSize, Reservation, runTask } from '@siltlake/compute/internal'
+import { getProperty, getSetting } from '@siltlake/config/internal'
+import { type Batch, batchBytes, DeltaError, type Field, structType, throwIfAborted } from '@siltlake/core/internal'
+import {
+  type AddFile,
+  readChecksum,
+  encodeLogPath,
+  type PartitionValues,
+  statsColumns,
+  supports,
+  type TableTransaction,
+  targetFileSize,
+} from '@siltlake/log/internal'
+import { type Compression, type EncodedRowGroup, ParquetLayout } from '@siltlake/parquet-io/internal'
+import { run } from './encode-task.ts'
+import { type FileKind, fileNamer } from './file-names.ts'
+import { type FileShape, fileShape } from './file-shape.ts'
+import { FileSink } from './file-sink.ts'
+import { countNulls, FileStatistics, type StatsPolicy } from './file-statistics.ts'
+import { type Partition, PartitionBuffers, type RowGroupRows } from './partition-buffers.ts'
+
+export interface DataWriterOptions {
+  /** Change files go to their own folder, and have no statistics. */
+  readonly kind?: FileKind
+  /** Columns that follow the table's in each batch, and are stored under these names. */
+  readonly extraFields?: readonly Field[]
+  readonly dataChange?: boolean
+  /** A file is closed once it is about this large. */
+  readonly targetBytes: number
+}
+
+interface OpenFile {
+  readonly path: string
+  readonly partitionValues: PartitionValues
+  readonly sink: FileSink
+  readonly parquet: ParquetLayout
+  readonly statistics: FileStatistics
+}
+
+const ROW_GROUP_ROWS = 2 ** 18
+const ROW_GROUP_BYTES = 32 * 2 ** 20
+/** Less than this is encoded faster than it reaches a worker. */
+const INLINE_BYTES = 2 ** 20
+const MOST_OPEN_FILES = 64
+const MOST_CLOSING_FILES = 16
+
+const encodeTask = defineTask(run, import.meta.url, './encode-task.js')
+
+/**
+ * Writes rows to new files of a transaction, in the layout that the table has now. It checks nothing about the rows.
+ * Calls must not overlap, and `close` must follow whether or not `finish` was reached.
+ */
+export class DataWriter {
+  readonly #txn: TableTransaction
+  readonly #options: DataWriterOptions
+  readonly #shape: FileShape
+  readonly #policy: StatsPolicy
+  readonly #compression: Compression
+  readonly #maxRows: number
+  readonly #keyPositions: readonly number[]
+  readonly #nextPath: (partition: PartitionValues) => string
+  readonly #buffers: PartitionBuffers
+  readonly #memory = new Reservation()
+  /** Least recently written first. */
+  readonly #open = new Map<Partition, OpenFile>()
+  /** Each row group is stored after the one before it. */
+  readonly #storing: Promise<void>[] = []
+  readonly #closing: Promise<AddFile>[] = []
+  #stopped = false
+
+  constructor(txn: TableTransaction, options: DataWriterOptions) {
+    const { layout } = txn
+    const { session } = txn.table
+    const { kind = 'data', extraFields = [], targetBytes } = options
+    this.#txn = txn
+    this.#options = options
+    this.#shape = fileShape(layout, session, extraFields)
+    this.#policy = {
+      columns: kind === 'data' ? statsColumns(layout, session, txn.snapshot?.clusteringColumns ?? []) : [],
+      prefixLength: getProperty(session, layout.properties, 'delta.dataSkippingStringPrefixLength'),
+      tightBounds: supports(layout.protocol, 'deletionVectors'),
+    }
+    this.#compression = layout.compression(session)
+    this.#maxRows = getSetting(session, 'spark.sql.files.maxRecordsPerFile') || Infinity
+    this.#keyPositions = layout.partitionFields.map((field) => layout.schema.fields.indexOf(field))
+    this.#nextPath = fileNamer(layout, session, kind)
+    const limits = {
+      rows: Math.min(ROW_GROUP_ROWS, this.#maxRows),
+      bytes: Math.min(ROW_GROUP_BYTES, memoryLimit() / 16, targetBytes),
+    }
+    this.#buffers = new PartitionBuffers(layout, this.#shape.schema, limits, (rows) => this.#encode(rows))
+  }
+
+  async write(batch: Batch): Promise<void> {
+    throwIfAborted(this.#txn.options.signal)
+    if (batch.length === 0) return
+    const schema = structType(this.#keyPositions.map((index) => batch.schema.fields[index]))
+    await this.#buffers.add(this.#shape.convert(batch), {
+      schema,
+      length: batch.length,
+      columns: this.#keyPositions.map((index) => batch.columns[index]),
+    })
+  }
+
+  /** Makes every file durable, and gives their actions. */
+  async finish(): Promise<AddFile[]> {
+    await this.#buffers.finish()
+    await Promise.all(this.#storing)
+    for (const partition of this.#open.keys()) await this.#closeFile(partition)
+    return Promise.all(this.#closing)
+  }
+
+  /** Gives up whatever is unfinished, and waits until nothing is running. */
+  async close(): Promise<void> {
+    this.#stopped = true
+    await Promise.allSettled(this.#storing)
+    const reason = new DeltaError('ABORTED', 'The write was given up')
+    await Promise.allSettled([...this.#closing, ...[...this.#open.values()].map(({ sink }) => sink.abort(reason))])
+    this.#memory.release()
+    await this.#buffers.close()
+  }
+
+  async #encode({ partition, batch, owned, last }: RowGroupRows): Promise<void> {
+    const bytes = batchBytes(batch)
+    while (this.#storing.length > 2 * poolSize() || !this.#memory.tryGrow(bytes)) {
+      if (this.#storing.length === 0) {
+        this.#memory.grow(bytes)
+        break
+      }
+      await this.#storing[0]
+      void this.#storing.shift()
+    }
+    const nulls = countNulls(this.#policy, batch)
+    const { signal } = this.#txn.options
+    const encoded = runTask(
+      encodeTask,
+      { batch, compression: this.#compression },
+      { inline: bytes < INLINE_BYTES, move: owned, signal },
+    )
+    const stored = Promise.allSettled([this.#storing.at(-1), encoded]).then(async ([earlier, group]) => {
+      if (earlier.status === 'rejected') throw earlier.reason
+      if (group.status === 'rejected') throw group.reason
+      if (!this.#stopped) await this.#store(partition, group.value, nulls, last)
+      this.#memory.shrink(bytes)
+    })
+    // The failure is reported by a later call.
+    stored.catch(() => {})
+    this.#storing.push(stored)
+  }
+
+  async #store(partition: Partition, group: EncodedRowGroup, nulls: readonly number[], last: boolean): Promise<void> {
+    const current = this.#open.get(partition)
+    const tooLarge = current && current.parquet.size + group.byteLength / 2 > this.#options.targetBytes
+    if (current && (tooLarge || current.statistics.rows + group.numRows > this.#maxRows))
+      await this.#closeFile(partition)
+    if (!this.#open.has(partition) && this.#open.size >= MOST_OPEN_FILES)
+      await this.#closeFile([...this.#open.keys()][0])
+    const known = this.#open.get(partition)
+    const file = known ?? this.#openFile(partition.values)
+    this.#open.delete(partition)
+    this.#open.set(partition, file)
+    file.statistics.add(group.numRows, nulls, group.leaves)
+    await file.sink.write([...(known ? [] : [file.parquet.header()]), ...file.parquet.add(group)])
+    if (last) await this.#closeFile(partition)
+  }
+
+  #openFile(partitionValues: PartitionValues): OpenFile {
+    const { root } = this.#txn.table
+    const path = this.#nextPath(partitionValues)
+    this.#txn.stage(root.child(path))
+    const sink = new FileSink(root, root.child(path), this.#txn.options.signal)
+    return {
+      path,
+      partitionValues,
+      sink,
+      parquet: new ParquetLayout(this.#shape.schema),
+      statistics: new FileStatistics(this.#policy),
+    }
+  }
+
+  /** Starts closing a file. Syncing is slow, so several close at once. */
+  async #closeFile(partition: Partition): Promise<void> {
+    await this.#closing.at(-MOST_CLOSING_FILES)
+    const { path, partitionValues, sink, parquet, statistics } = this.#open.get(partition) as OpenFile
+    this.#open.delete(partition)
+    const close = async (): Promise<AddFile> => {
+      await sink.write([parquet.footer()])
+      const { size, modifiedAt } = await sink.close()
+      const { dataChange = true } = this.#options
+      return {
+        kind: 'add',
+        path: encodeLogPath(path),
+        partitionValues,
+        size,
+        modificationTime: modifiedAt,
+        dataChange,
+        ...statistics.finish(),
+      }
+    }
+    const closed = close()
+    closed.catch(() => {})
+    this.#closing.push(closed)
+  }
+}
+
+/** The size that this transaction's new files aim at. A table is not listed just to learn its size. */
+export async function targetBytesOf({ table, layout, snapshot, options }: TableTransaction): Promise<number> {
+  const totals = snapshot && (snapshot.knownTotals ?? (await readChecksum(snapshot, options.signal)))
+  if (totals) snapshot.rememberTotals(totals)
+  return targetFileSize(table.session, layout.properties, totals?.sizeInBytes ?? 0).bytes
+}
