@@ -48,7 +48,9 @@ export async function withInputs<Result>(
       else if (await isPipe(path)) files.push(await spool(context, path, () => createReadStream(path), spools))
       else files.push(path)
     }
-    return await use(await readFiles(files, { ...options, ...context.operation }))
+    const data = await readFiles(files, { ...options, ...context.operation })
+    context.terminal.warn(data.warnings)
+    return await use(data)
   } finally {
     await Promise.all(spools.map((handle) => handle.close()))
   }

@@ -1,0 +1,29 @@
+import { schema, types } from '@siltlake/core'
+import { readFiles, type ReadFilesOptions } from '@siltlake/formats'
+import { expect, test } from 'vitest'
+import { file } from './helpers.ts'
+
+async function warningsOf(values: string[], options?: ReadFilesOptions): Promise<string[]> {
+  const csv = file(`id,x\n${values.map((value) => `1,${value}\n`).join('')}`)
+  return (await readFiles([csv, csv], options)).warnings.map(({ message }) => message)
+}
+
+test.each([
+  [['n/a', '1', '2'], "line 2: 'n/a'"],
+  [['$1.50', '$2'], "line 2: '$1.50'"],
+  [['1.5', '(2.5)'], "line 3: '(2.5)'"],
+  [['2024-02-28', '2024-02-30'], "line 3: '2024-02-30'"],
+  [[...Array<string>(500).fill('1'), '#DIV/0!'], "line 502: '#DIV/0!'"],
+])('warns once of the value that makes figures text: %#', async (values, witness) => {
+  expect(await warningsOf(values)).toEqual([expect.stringContaining(`in.csv, ${witness} makes 'x' a string column`)])
+})
+
+test('does not warn of words, codes, numbers or a declared string', async () => {
+  for (const values of [
+    ['1', 'one', 'two'],
+    ['123', '007'],
+    ['1', '2.5'],
+  ])
+    expect(await warningsOf(values)).toEqual([])
+  expect(await warningsOf(['1', 'n/a'], { schema: schema({ x: types.string }) })).toEqual([])
+})
