@@ -74,7 +74,8 @@ async function spool(context: Context, name: string, source: () => Readable, spo
     let size = 0
     for await (const chunk of addAbortSignal(signal, source()) as AsyncIterable<Uint8Array>) {
       await handle.appendFile(chunk)
-      onProgress?.({ phase: 'receive', unit: 'bytes', done: (size += chunk.length) })
+      size += chunk.length
+      onProgress?.({ phase: 'receive', unit: 'bytes', done: size })
     }
     return {
       name,

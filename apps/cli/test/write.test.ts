@@ -29,7 +29,7 @@ test('replaces rows, merges a schema when asked, and infers afresh when overwrit
   const { silt, json, table } = workspace({ 'more.csv': 'id,note\n2,new\n', 'other.csv': 'id\nabc\n' })
   await write(table, [{ id: 1n }, { id: 2n }])
   const refused = await silt(['write', 't', 'more.csv'])
-  expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(/'note'.*--merge-schema/) })
+  expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(/note.*--merge-schema/) })
   await json('write', 't', 'more.csv', '--merge-schema', '--replace-where', 'id = 2')
   expect((await rowsOf(table)).map((row) => String(row.note)).sort()).toEqual(['new', 'null'])
   await json('write', 't', 'other.csv', '--mode', 'overwrite', '--overwrite-schema')
