@@ -63,7 +63,10 @@ export function convert(expr: Bound, type: DataType, lenient = false): Bound {
 
 /** An explicit CAST. */
 export function cast(expr: Bound, type: DataType, lenient = false): Bound {
-  if (!canCast(expr.type, type)) throw mismatch(`Cannot cast ${sqlTypeName(expr.type)} to ${sqlTypeName(type)}`)
+  const mayLoseKeys =
+    lenient && expr.type.kind === 'map' && type.kind === 'map' && !canAssign(expr.type.keyType, type.keyType)
+  if (mayLoseKeys || !canCast(expr.type, type))
+    throw mismatch(`Cannot cast ${sqlTypeName(expr.type)} to ${sqlTypeName(type)}`)
   const result = convert(expr, type, lenient)
   return result.op === 'literal' ? literal(type, result.value) : result
 }

@@ -136,6 +136,12 @@ export function castFailure(value: Scalar, from: DataType, to: DataType): DeltaE
   const malformed = (from.kind === 'string' && !isNumber) || (to.kind === 'timestamp' && /^NaN|Infinity/.test(text))
   const hint = 'try_cast gives null instead'
   if (malformed) return failure('CAST_INVALID_INPUT', `${shown} is not a valid ${target}; ${hint}`, text)
-  const condition = to.kind === 'decimal' ? 'NUMERIC_VALUE_OUT_OF_RANGE' : 'CAST_OVERFLOW'
+  const fitsNoDecimal = isNumber && Math.abs(Number(text)) >= 1e38
+  const condition =
+    to.kind !== 'decimal'
+      ? 'CAST_OVERFLOW'
+      : fitsNoDecimal
+        ? 'NUMERIC_OUT_OF_SUPPORTED_RANGE'
+        : 'NUMERIC_VALUE_OUT_OF_RANGE'
   return failure(condition, `${shown} is out of range for ${target}; ${hint}`, text)
 }

@@ -8,8 +8,6 @@ import {
   scalarReader,
   type ScalarReader,
 } from '@siltlake/core/internal'
-import type { Bound } from '../bound.ts'
-import type { Evaluator, Frame } from './frame.ts'
 
 /** Below the longest string that JavaScript engines make. */
 const MAX_JOINED_BYTES = 2 ** 27
@@ -21,11 +19,6 @@ export function fastReader(column: Column): ScalarReader {
   const text = decodeUtf8(values as Uint8Array)
   if (text.length !== values.length) return scalarReader(column)
   return (row) => (isValid(column, row) ? text.slice(offsets[row], offsets[row + 1]) : null)
-}
-
-/** Reads an argument by row; a literal is never made into a column. */
-export function argumentReader(arg: Bound, input: Evaluator, frame: Frame, active: Bitmap | null): ScalarReader {
-  return arg.op === 'literal' ? () => arg.value : fastReader(input(frame, active))
 }
 
 /** The result of `compute` for each live row, and null for the others. */

@@ -1,5 +1,6 @@
 import {
   andBits,
+  type Bitmap,
   type DataType,
   type DecimalType,
   type DeltaError,
@@ -11,12 +12,13 @@ import {
   pow10,
   type Scalar,
   scalarReader,
+  type ScalarReader,
 } from '@siltlake/core/internal'
 import { besideDecimal, coerceArgument, convert, NUMERIC, unify } from '../bind/coerce.ts'
 import { type Bound, call, type Call, strictCall } from '../bound.ts'
 import { showValue } from '../cast/to-text.ts'
 import { floatingColumn, fromDoubles, toDoubles } from '../evaluate/doubles.ts'
-import type { Evaluator } from '../evaluate/frame.ts'
+import type { Evaluator, Frame } from '../evaluate/frame.ts'
 import { mapRows } from '../evaluate/rows.ts'
 import { failure, mismatch } from '../failure.ts'
 import { decimalFor, divideRounding, exactScalar, isExact, rescale, scaleOf } from '../types/numeric.ts'
@@ -111,6 +113,26 @@ export function overflow(text: string, type: DataType, isBinary = false): DeltaE
   return failure(condition, `${text} overflows ${sqlTypeName(type)}`, text)
 }
 
+interface Operand {
+  readonly validity: Bitmap | null
+  readonly read: ScalarReader
+  readonly doubles: (factor: number) => Float64Array
+}
+
+/** A constant is converted once, not once for each row. */
+function operand(arg: Bound, input: Evaluator, frame: Frame, active: Bitmap | null): Operand {
+  if (arg.op === 'literal' && arg.value !== null) {
+    const one = fromScalars(arg.type, [arg.value])
+    return {
+      validity: null,
+      read: () => arg.value,
+      doubles: (factor) => new Float64Array(frame.length).fill(toDoubles(one, factor)[0]),
+    }
+  }
+  const column = input(frame, active)
+  return { validity: column.validity, read: scalarReader(column), doubles: (factor) => toDoubles(column, factor) }
+}
+
 function arithmeticEvaluator({ name, args, type, lenient }: Call, [first, second]: readonly Evaluator[]): Evaluator {
   const operator = name as Operator
   const divides = operator !== '+' && operator !== '-' && operator !== '*'
@@ -120,26 +142,25 @@ function arithmeticEvaluator({ name, args, type, lenient }: Call, [first, second
   const needsRounding = type.kind === 'decimal' && (operator === '/' || type.scale !== common)
   return (frame, active) => {
     const { length } = frame
-    const left = first(frame, active)
-    const right = second(frame, andBits(active, left.validity, length))
+    const left = operand(args[0], first, frame, active)
+    const right = operand(args[1], second, frame, andBits(active, left.validity, length))
     let live = andBits(andBits(left.validity, right.validity, length), active, length)
-    const [readLeft, readRight] = [scalarReader(left), scalarReader(right)]
     const computeRow = (row: number): Scalar => {
-      const [a, b] = [readLeft(row) as number | bigint, readRight(row) as number | bigint]
+      const [a, b] = [left.read(row) as number | bigint, right.read(row) as number | bigint]
       const byZero = divides && (b === 0 || b === 0n)
       const result = byZero
         ? undefined
         : exactScalar(applyExactly(operator, BigInt(a), aScale, BigInt(b), bScale, scaleOf(type)), type)
       if (result !== undefined || lenient) return result ?? null
-      const text = `${showValue(a, left.type)} ${operator} ${showValue(b, right.type)}`
+      const text = `${showValue(a, args[0].type)} ${operator} ${showValue(b, args[1].type)}`
       if (!byZero) throw overflow(text, type, true)
       const isRemainder = operator === '%' || operator === 'pmod'
       const hint = `${isRemainder ? 'try_mod' : 'try_divide'} gives null instead`
       throw failure(isRemainder ? 'REMAINDER_BY_ZERO' : 'DIVIDE_BY_ZERO', `Division by zero in ${text}; ${hint}`, text)
     }
     if (needsRounding) return fromScalars(type, mapRows(length, live, computeRow))
-    const divisors = toDoubles(right, factor(bScale))
-    const results = applyToDoubles(operator, toDoubles(left, factor(aScale)), divisors)
+    const divisors = right.doubles(factor(bScale))
+    const results = applyToDoubles(operator, left.doubles(factor(aScale)), divisors)
     if (!isFloating(type)) return fromDoubles(type, results, live, computeRow)
     if (divides && divisors.includes(0)) {
       // Only the rows that divide by zero are looked at again, to fail or to become null.

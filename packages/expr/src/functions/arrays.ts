@@ -11,7 +11,7 @@ import { ANY, ARRAY, coerceArgument, convert, INTEGRAL, unify } from '../bind/co
 import { type Bound, call } from '../bound.ts'
 import { failure } from '../failure.ts'
 import { checkValueSize } from '../limits.ts'
-import { checkOrderable, commonType, widerUnlessText } from '../types/common-type.ts'
+import { checkOrderable, commonType, tightestType, widerUnlessText } from '../types/common-type.ts'
 import { BOOLEAN, INTEGER, LONG, STRING } from '../types/sql-types.ts'
 import { extremeOf } from './comparison.ts'
 import {
@@ -59,12 +59,17 @@ function ordered(definition: FunctionDefinition): FunctionDefinition {
 }
 
 /** A function of an array, perhaps a position, and a value, which is brought to one type with the elements. */
-function withElement(count: number, gives: Signature['gives'], compute: ScalarFunction): FunctionDefinition {
+function withElement(
+  count: number,
+  gives: Signature['gives'],
+  compute: ScalarFunction,
+  widen = widerUnlessText,
+): FunctionDefinition {
   return {
     arity: [count, count],
     bind(given, site) {
       const list = coerceArgument(site.name, 0, given[0], ARRAY)
-      const type = commonType(site.name, [elementType([list]), given[count - 1].type], widerUnlessText)
+      const type = commonType(site.name, [elementType([list]), given[count - 1].type], widen)
       const takes = count === 2 ? [arrayType(type), type] : [arrayType(type), INTEGER, type]
       const args = [convert(list, arrayType(type)), ...given.slice(1, -1), convert(given[count - 1], type)]
       return signature({ takes, gives }).bind(args, site)
@@ -75,7 +80,12 @@ function withElement(count: number, gives: Signature['gives'], compute: ScalarFu
 
 function adding(count: number, compute: (list: List, ...rest: never[]) => Scalar): FunctionDefinition {
   return {
-    ...withElement(count, firstType, (list: List | null, ...rest: never[]) => list && compute(list, ...rest)),
+    ...withElement(
+      count,
+      firstType,
+      (list: List | null, ...rest: never[]) => list && compute(list, ...rest),
+      tightestType,
+    ),
     acceptsNull: true,
   }
 }

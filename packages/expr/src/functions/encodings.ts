@@ -85,9 +85,8 @@ function convertBase(text: string, from: number, to: number): string | null {
     value = value * BigInt(from) + BigInt(digit)
     if (value >> 64n) throw failure('ARITHMETIC_OVERFLOW', `${quote(text)} overflows 64 bits in conv`, text)
   }
-  return (to > 0 ? BigInt.asUintN : BigInt.asIntN)(64, negative ? -value : value)
-    .toString(Math.abs(to))
-    .toUpperCase()
+  const signed = BigInt.asIntN(64, negative ? -value : value)
+  return (to > 0 ? BigInt.asUintN(64, signed) : signed).toString(Math.abs(to)).toUpperCase()
 }
 
 export const ENCODINGS: Functions = {

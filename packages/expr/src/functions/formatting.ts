@@ -19,6 +19,8 @@ import { type Functions, signature } from './definition.ts'
 
 const SPECIFIER = /%(?:(\d+)\$)?([-+ 0,(]*)(\d+)?(?:\.(\d+))?([^]?)/g
 const MAX_PLACES = 340
+/** The most that `toFixed` gives. */
+const EXACT_PLACES = 100
 
 function grouped(digits: string): string {
   return digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ','))
@@ -100,7 +102,7 @@ function formatNumber(value: Scalar, type: DataType, wanted: number): string | n
   const places = Math.min(wanted, MAX_PLACES)
   // Ties are judged on a double's exact value, not on its shortest digits.
   const number = scaledOf(
-    isFloating(type) && Math.abs(Number(value)) < 1e15 ? (value as number).toFixed(80) : value,
+    isFloating(type) && Math.abs(Number(value)) < 1e15 ? (value as number).toFixed(EXACT_PLACES) : value,
     type,
   )
   if (!number) return Number.isNaN(value) ? 'NaN' : Number(value) < 0 ? '-∞' : '∞'

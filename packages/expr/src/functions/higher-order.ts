@@ -93,6 +93,8 @@ function higherOrder(
 
 function requireResult(name: string, lambda: Bound, type: DataType): Bound {
   if (sameSqlType(lambda.type, type)) return lambda
+  if (lambda.op === 'lambda' && lambda.type.kind === 'void')
+    return { ...lambda, type, body: convert(lambda.body, type) }
   throw mismatch(`The lambda of ${name} must give ${sqlTypeName(type)}, not ${sqlTypeName(lambda.type)}`)
 }
 

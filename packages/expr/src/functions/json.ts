@@ -86,7 +86,11 @@ export const JSON_FUNCTIONS: Functions = {
       return (text: string, path: string) => {
         const steps = stepsOf(path)
         const found = steps && follow(parseJsonTree(text), steps)
-        return found === undefined ? null : typeof found === 'string' ? found : formatJsonTree(found)
+        return found === undefined
+          ? null
+          : typeof found === 'string' && !steps?.includes(null)
+            ? found
+            : formatJsonTree(found)
       }
     },
   },

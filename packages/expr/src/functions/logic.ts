@@ -22,8 +22,8 @@ import { BOOLEAN, INTEGER, sqlTypeName, STRING, VOID } from '../types/sql-types.
 import { type FunctionDefinition, type Functions, rewrite, signature } from './definition.ts'
 
 function condition(what: string, arg: Bound): Bound {
-  if (arg.type.kind === 'boolean' || arg.type.kind === 'void' || arg.type.kind === 'string')
-    return convert(arg, BOOLEAN)
+  const readsText = arg.type.kind === 'string' && /^(?:and|or|not)$/.test(what)
+  if (arg.type.kind === 'boolean' || arg.type.kind === 'void' || readsText) return convert(arg, BOOLEAN)
   throw mismatch(`${what.toUpperCase()} needs a boolean condition, not ${sqlTypeName(arg.type)}`)
 }
 

@@ -87,6 +87,12 @@ function padding(atStart: boolean): FunctionDefinition {
   }
 }
 
+function titleCase(character: string): string {
+  const [first, ...rest] = character.toUpperCase()
+  // These four digraphs have a title form of their own, one code point after the capital.
+  return 'ǄǇǊǱ'.includes(first) ? String.fromCharCode(first.charCodeAt(0) + 1) : first + rest.join('').toLowerCase()
+}
+
 function repeat(text: string, times: number): string {
   checkValueSize('repeat', text.length * times)
   return text.repeat(Math.max(times, 0))
@@ -114,9 +120,7 @@ export const STRINGS: Functions = {
   bit_length: simple([TEXT_OR_BYTES], INTEGER, (value: Sequence) => asBytes(value).length * 8),
   'upper, ucase': simple([STRING], STRING, (text: string) => text.toUpperCase()),
   'lower, lcase': simple([STRING], STRING, (text: string) => text.toLowerCase()),
-  initcap: simple([STRING], STRING, (text: string) =>
-    text.toLowerCase().replace(/(?<=^| )[^ ]/gu, (first) => first.toUpperCase()),
-  ),
+  initcap: simple([STRING], STRING, (text: string) => text.toLowerCase().replace(/(?<=^| )[^ ]/gu, titleCase)),
   'substring, substr': simple([TEXT_OR_BYTES, INTEGER, INTEGER], firstType, substring, 2),
   left: simple([TEXT_OR_BYTES, INTEGER], firstType, (value: Sequence, count: number) => substring(value, 1, count)),
   right: simple([STRING, INTEGER], STRING, (text: string, count: number) => (count > 0 ? substring(text, -count) : '')),
@@ -129,7 +133,10 @@ export const STRINGS: Functions = {
   concat: {
     arity: [0, Infinity],
     bind(given, { name }) {
-      const args = given.some((arg) => arg.type.kind === 'array') ? unify(name, given) : asSequences(name, given)
+      const args =
+        given.length > 0 && given.every((arg) => arg.type.kind === 'array')
+          ? unify(name, given)
+          : asSequences(name, given)
       return strictCall(name, args, args[0]?.type ?? STRING)
     },
     scalar: ({ type }) =>

@@ -57,7 +57,7 @@ export function bindTimeArithmetic(operator: string, left: Bound, right: Bound, 
     ])
     return call('interval +', args, args[0].type)
   }
-  if (a.kind === 'date' && (isDayCount(b) || (operator === '+' && (b.kind === 'void' || b.kind === 'string')))) {
+  if (a.kind === 'date' && isDayCount(b)) {
     return call(operator === '+' ? 'date_add' : 'date_sub', [left, convert(right, INTEGER)], DATE)
   }
   if (operator === '+')

@@ -35,7 +35,7 @@ const TYPED = new Map<string, [DataType, (text: string) => Scalar | undefined]>(
   ['DATE', [DATE, dateFromText]],
   ['TIMESTAMP', [TIMESTAMP, (text) => timestampFromText(text, 'apply')]],
   ['TIMESTAMP_LTZ', [TIMESTAMP, (text) => timestampFromText(text, 'apply')]],
-  ['TIMESTAMP_NTZ', [TIMESTAMP_NTZ, (text) => timestampFromText(text, 'refuse')]],
+  ['TIMESTAMP_NTZ', [TIMESTAMP_NTZ, (text) => timestampFromText(text, 'ignore')]],
 ])
 
 function literalOf(type: DataType, value: Scalar): Expr {

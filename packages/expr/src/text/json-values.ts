@@ -1,6 +1,7 @@
 import {
   childTypes,
   type DataType,
+  formatScaled,
   isFloating,
   isIntegral,
   isNumeric,
@@ -12,6 +13,7 @@ import { converter } from '../cast/scalar-cast.ts'
 import { textMaker } from '../cast/to-text.ts'
 import { daysOf, midnight } from '../time/calendar-math.ts'
 import { timeFormatter, timeParser } from '../time/patterns.ts'
+import { magnitude } from '../types/numeric.ts'
 import { isAtomic, isDatetime, LONG, STRING } from '../types/sql-types.ts'
 import { fromBase64 } from './base64.ts'
 import { formatJsonTree, type JsonTree } from './json-tree.ts'
@@ -31,6 +33,12 @@ export function jsonWriter(type: DataType, options: JsonOptions): (value: Scalar
   return (value) => (value === null ? 'null' : write(value as never))
 }
 
+/** As Java prints a BigDecimal: with an exponent below 0.000001. */
+function decimalText(unscaled: bigint, scale: number): string {
+  const places = magnitude(unscaled).toString().length - 1
+  return scale - places > 6 ? `${formatScaled(unscaled, places)}E${places - scale}` : formatScaled(unscaled, scale)
+}
+
 function atomWriter(type: DataType, options: JsonOptions): (value: never) => string {
   if (type.kind === 'binary') return (bytes: Uint8Array) => `"${toBase64(bytes)}"`
   if (isDatetime(type)) {
@@ -38,6 +46,7 @@ function atomWriter(type: DataType, options: JsonOptions): (value: never) => str
     const format = timeFormatter(options.get(option) ?? standard)
     return (time: number | bigint) => JSON.stringify(format(typeof time === 'number' ? midnight(time) : time))
   }
+  if (type.kind === 'decimal') return (unscaled: bigint) => decimalText(unscaled, type.scale)
   const text = textMaker(type)
   const isBare = (value: Scalar): boolean =>
     isFloating(type) ? Number.isFinite(value) : isNumeric(type) || type.kind === 'boolean'

@@ -31,7 +31,7 @@ export function dateFromText(text: string): number | undefined {
 }
 
 /** Reads a timestamp as Spark's cast does. `zones` says what becomes of a zone in the text. */
-export function timestampFromText(text: string, zones: 'apply' | 'ignore' | 'refuse'): bigint | undefined {
+export function timestampFromText(text: string, zones: 'apply' | 'ignore'): bigint | undefined {
   const trimmed = trimBlanks(text)
   const date = DATE.exec(trimmed)
   if (!date && (zones !== 'apply' || !/^T|^\d\d?:/.test(trimmed))) return undefined
@@ -45,7 +45,7 @@ export function timestampFromText(text: string, zones: 'apply' | 'ignore' | 'ref
   let micros = BigInt(days) * MICROS_PER_DAY + BigInt((hour * 3600 + minute * 60 + second) * 1e6 + fraction)
   if (clock[5]) {
     const zone = findZone(clock[5].trim())
-    if (!zone || zones === 'refuse') return undefined
+    if (!zone) return undefined
     if (zones === 'apply') micros = fromLocal(micros, zone)
   }
   return BigInt.asIntN(64, micros) === micros ? micros : undefined

@@ -22,6 +22,7 @@ import {
   isAtomic,
   isDatetime,
   LONG,
+  sameSqlType,
   sqlTypeName,
   TIMESTAMP,
   TIMESTAMP_NTZ,
@@ -71,6 +72,12 @@ function widerNested(a: DataType, b: DataType): DataType | undefined {
 export function widerUnlessText(a: DataType, b: DataType): DataType | undefined {
   const wider = widerType(a, b)
   return wider?.kind === 'string' || (a.kind !== 'string' && b.kind !== 'string') ? wider : undefined
+}
+
+/** As `widerUnlessText`, for the functions in which Spark does not make a wider decimal either. */
+export function tightestType(a: DataType, b: DataType): DataType | undefined {
+  const wider = widerUnlessText(a, b)
+  return wider?.kind !== 'decimal' || sameSqlType(wider, a) || sameSqlType(wider, b) ? wider : undefined
 }
 
 /** As `widerType`, but structs pair their fields by position whatever their names, as comparisons do. */
