@@ -111,6 +111,9 @@ importers:
         specifier: workspace:^
         version: link:../scan
     devDependencies:
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write
@@ -284,6 +287,9 @@ importers:
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
 
   packages/write:
     dependencies:

@@ -1,0 +1,11 @@
+/**
+ * Changes to a table's properties, columns, constraints and features. None rewrites a data file.
+ * @module @siltlake/alter
+ */
+export { addColumns, type AddColumnsOptions } from './add-columns.ts'
+export { alterColumn, type ColumnChange } from './alter-column.ts'
+export type { DropOptions } from './alteration.ts'
+export type { ColumnName, ColumnPosition } from './column-path.ts'
+export { addConstraint, dropConstraint } from './constraints.ts'
+export { addFeature, setProperties, unsetProperties } from './properties.ts'
+export { dropColumns, renameColumn } from './rename-and-drop.ts'
