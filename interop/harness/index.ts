@@ -1,0 +1,5 @@
+export * from './engines.ts'
+export * from './expect.ts'
+export * from './literal.ts'
+export * from './tables.ts'
+export * from './values.ts'
