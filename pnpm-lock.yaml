@@ -314,6 +314,10 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+    devDependencies:
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
 
 packages:
 

@@ -24,12 +24,16 @@ export async function readChecksum(
       decodeUtf8(await root.store.read(root.logFile(checksumName(version)), { signal })),
     ) as ChecksumJson | null
     const { numFiles, tableSizeBytes: sizeInBytes, metadata } = json ?? {}
-    const usable = typeof numFiles === 'number' && typeof sizeInBytes === 'number' && (metadata?.id ?? id) === id
+    const usable = isCount(numFiles) && isCount(sizeInBytes) && (metadata?.id ?? id) === id
     return usable ? { numFiles, sizeInBytes } : undefined
   } catch (error) {
     if (error instanceof SyntaxError || hasCode(error, 'FILE_NOT_FOUND')) return undefined
     throw error
   }
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isInteger(value) && (value as number) >= 0
 }
 
 export async function writeChecksum(
@@ -50,5 +54,5 @@ export async function writeChecksum(
     metadata: actionBody(metadata),
     protocol: actionBody(protocol),
   })
-  await root.store.create?.(root.logFile(checksumName(snapshot.version)), encodeUtf8(`${json}\n`))
+  await root.create(root.logFile(checksumName(snapshot.version)), encodeUtf8(`${json}\n`))
 }

@@ -28,11 +28,6 @@ export { history, type HistoryEntry, type HistoryOptions } from './history/histo
 export type { MetadataChange } from './metadata/change-metadata.ts'
 export type { FilesOptions, Snapshot } from './snapshot.ts'
 export { type DeltaTable, deltaTable, type TableOptions, type TableRef, type VersionOptions } from './table.ts'
-export {
-  beginTransaction,
-  type ChangeOptions,
-  type ChangeResult,
-  type Commit,
-  type Transaction,
-} from './transaction/transaction.ts'
+export { beginTransaction, type Transaction } from './transaction/begin-transaction.ts'
+export type { ChangeOptions, ChangeResult, Commit } from './transaction/transaction.ts'
 export type { CommitEvent, Hook } from './transaction/upkeep.ts'

@@ -1,4 +1,5 @@
 import {
+  checkOptions,
   DeltaError,
   isJsonObject,
   type OperationOptions,
@@ -79,7 +80,7 @@ export class TableSnapshot implements Snapshot, LoadedVersion {
     this.schema = this.#layout.schema
     this.partitionColumns = Object.freeze(this.#layout.partitionFields.map(({ name }) => name))
     this.properties = Object.freeze(metadata.configuration)
-    this.protocol = Object.freeze(protocol)
+    this.protocol = protocol
     this.features = unchanged ? earlier.features : Object.freeze(featuresOf(protocol))
     Object.freeze(this)
   }
@@ -117,7 +118,9 @@ export class TableSnapshot implements Snapshot, LoadedVersion {
     )
   }
 
-  async *files({ where, params, signal }: FilesOptions = {}): AsyncGenerator<AddFile> {
+  async *files(options: FilesOptions = {}): AsyncGenerator<AddFile> {
+    checkOptions('files', options, ['where', 'params'])
+    const { where, params, signal } = options
     const filter = fileFilter(
       this.layout,
       where === undefined ? undefined : bindPredicate(where, this.schema, { params }),
@@ -175,7 +178,7 @@ function readableLayout(metadata: Metadata, protocol: Protocol, table: string): 
   }
   const layout = new TableLayout(metadata, protocol)
   checkTypeChanges(layout.schema, table)
-  deepFreeze(layout.schema)
+  deepFreeze([layout.schema, protocol])
   return layout
 }
 

@@ -10,13 +10,14 @@ import {
   type Warning,
 } from '@siltlake/core/internal'
 import { parseSchema } from '@siltlake/expr/internal'
-import { resolveLocation } from '@siltlake/storage/internal'
+import { isUrl, resolveLocation } from '@siltlake/storage/internal'
 import { checkDeclaredSchema } from './declared-schema.ts'
 import { versionAtTime } from './history/commit-times.ts'
 import { loadVersion, tableNotFound } from './segment/load.ts'
 import { TableSnapshot } from './snapshot.ts'
 import { TableRoot } from './table-root.ts'
 import type { DeltaTable, TableOptions, VersionOptions } from './table.ts'
+import { CommitQueue } from './transaction/commit-queue.ts'
 import type { Hook } from './transaction/upkeep.ts'
 
 export const TABLE_BRAND: unique symbol = Symbol.for('siltlake.DeltaTable')
@@ -36,15 +37,16 @@ export class TableHandle implements DeltaTable {
   readonly declaredSchema: StructType | undefined
   readonly hooks: readonly Hook[]
   readonly deferUpkeep: boolean
+  readonly commits: CommitQueue = new CommitQueue()
   readonly #maxStaleness: number
   #current: { readonly snapshot: TableSnapshot | undefined; readonly asOf: number } | undefined
-  #commits: Promise<unknown> = Promise.resolve()
   readonly #upkeep = new Set<Promise<void>>()
   #warnings: Warning[] = []
 
   constructor(location: string, options: TableOptions<unknown, unknown>) {
     checkOptions('deltaTable', options, ['schema', 'storage', 'config', 'hooks', 'maxStaleness', 'deferUpkeep'])
     if (options.maxStaleness !== Infinity) checkCount('maxStaleness', options.maxStaleness)
+    checkExtensions(options)
     this.root = new TableRoot(resolveLocation(location, options.storage))
     this.location = this.root.location
     this.session = toSession(options.config)
@@ -89,12 +91,14 @@ export class TableHandle implements DeltaTable {
   async latest({ signal, fresh }: LatestOptions = {}): Promise<TableSnapshot | undefined> {
     this.#begin(signal)
     const asOf = performance.now()
-    const previous = this.#current?.snapshot
-    if (previous && this.#current && !fresh && asOf - this.#current.asOf < this.#maxStaleness) return previous
+    const before = this.#current
+    const previous = before?.snapshot
+    if (previous && !fresh && asOf - before.asOf < this.#maxStaleness) return previous
     const loaded = await loadVersion(this.root, { previous, shards: this.shards, signal })
     const snapshot = loaded && new TableSnapshot(this, loaded, previous)
-    // A slow refresh must not replace what a later one, or a commit, has found.
-    if (asOf >= (this.#current?.asOf ?? 0)) this.#current = { snapshot, asOf }
+    // A slow refresh must not replace a newer version that another one, or a commit, has found meanwhile.
+    const newer = (snapshot?.version ?? -1) > (this.#current?.snapshot?.version ?? -1)
+    if (this.#current === before || newer) this.#current = { snapshot, asOf }
     return snapshot
   }
 
@@ -117,13 +121,6 @@ export class TableHandle implements DeltaTable {
       this.#current = { snapshot, asOf: performance.now() }
   }
 
-  /** Runs `work` once this handle's earlier commits are over, so that they do not race each other. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#commits.then(work)
-    this.#commits = result.catch(() => {})
-    return result
-  }
-
   defer(upkeep: Promise<Warning[]>): void {
     const pending = upkeep.then((warnings) => {
       this.#warnings = [...this.#warnings, ...warnings].slice(-MOST_KEPT_WARNINGS)
@@ -138,5 +135,17 @@ export class TableHandle implements DeltaTable {
     const [memory, threads] = [getSetting(this.session, 'silt.memory.limit'), getSetting(this.session, 'silt.threads')]
     if (memory !== undefined) setMemoryLimit(memory)
     if (threads !== undefined) setPoolSize(threads)
+  }
+}
+
+function checkExtensions({ storage, hooks = [] }: TableOptions<unknown, unknown>): void {
+  const methods = ['read', 'stat', 'list', 'put', 'delete'] as const
+  const isStore = typeof storage?.url === 'string' && methods.every((name) => typeof storage[name] === 'function')
+  if (storage !== undefined && !(isStore && isUrl(storage.url) && storage.url.endsWith('/'))) {
+    const message = `storage must be a Store: an object with a url that ends in a slash, and ${methods.join(', ')}`
+    throw new DeltaError('INVALID_ARGUMENT', message)
+  }
+  if (!Array.isArray(hooks) || !hooks.every((hook?: Hook) => typeof hook?.afterCommit === 'function')) {
+    throw new DeltaError('INVALID_ARGUMENT', 'hooks must be an array of objects with a name and an afterCommit method')
   }
 }

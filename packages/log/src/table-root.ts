@@ -1,6 +1,6 @@
 import { DeltaError, hasCode } from '@siltlake/core/internal'
 import type { ByteSource } from '@siltlake/parquet-io/internal'
-import type { Store } from '@siltlake/storage'
+import type { FileInfo, Store } from '@siltlake/storage'
 import {
   decodePath,
   displayPlace,
@@ -74,6 +74,18 @@ export class TableRoot {
   /** What identifies a logical file: its path and its deletion vector. */
   fileKey({ path, deletionVector }: FileAction): string {
     return deletionVector ? `${this.pathKey(path)}\0${deletionVectorId(deletionVector)}` : this.pathKey(path)
+  }
+
+  /** Creates a log file unless there is one, which gives undefined. */
+  create(path: string, data: Uint8Array, signal?: AbortSignal): Promise<FileInfo | undefined> {
+    this.checkWritable()
+    return (this.store as Required<Store>).create(path, data, { signal })
+  }
+
+  checkWritable(): void {
+    if (this.store.create) return
+    const message = `Cannot write ${this.location}: its store cannot create a file only if it is absent, so commits could be lost`
+    throw new DeltaError('UNSUPPORTED_STORE', message, { table: this.location })
   }
 
   /** A file of a known size, for the Parquet reader. */

@@ -45,7 +45,8 @@ export function namedMemoryStore(name: string): Required<Store> {
     },
     async put(path, data, { signal } = {}) {
       const parts: Uint8Array[] = []
-      for await (const part of data instanceof Uint8Array ? [data] : data) parts.push(part)
+      // A producer may refill its buffer once the next part is asked for.
+      for await (const part of data instanceof Uint8Array ? [data] : data) parts.push(new Uint8Array(part))
       throwIfAborted(signal)
       return keep(normalizePath(path), parts)
     },

@@ -5,6 +5,8 @@ import { onTestFinished } from 'vitest'
 
 export * from './arbitraries.ts'
 export * from './checks.ts'
+export * from './hand-log.ts'
+export * from './stores.ts'
 
 /** An empty folder that is removed when the running test ends. */
 export function tempFolder(): string {

@@ -17,7 +17,9 @@ export interface CheckpointResult {
 /** Writes a checkpoint of the newest version now, then deletes the log files that have expired. */
 export async function checkpoint(table: TableRef, options: OperationOptions = {}): Promise<CheckpointResult> {
   checkOptions('checkpoint', options, [])
-  const snapshot = await resolveTable(table).requireLatest({ signal: options.signal, fresh: true })
+  const handle = resolveTable(table)
+  handle.root.checkWritable()
+  const snapshot = await handle.requireLatest({ signal: options.signal, fresh: true })
   checkWritable(snapshot.protocol, snapshot.location)
   return checkpointSnapshot(snapshot, options)
 }
@@ -27,7 +29,7 @@ export async function checkpointSnapshot(
   options: OperationOptions = {},
 ): Promise<CheckpointResult> {
   const { version, table, segment } = snapshot
-  const written = segment.checkpoint?.version !== version
-  if (written) await writeCheckpointHint(table.root, await writeCheckpoint(snapshot, options), options.signal)
-  return { version, written, deletedLogFiles: await cleanUpLog(snapshot, options.signal) }
+  const hint = segment.checkpoint?.version === version ? undefined : await writeCheckpoint(snapshot, options)
+  if (hint) await writeCheckpointHint(table.root, hint, options.signal)
+  return { version, written: hint !== undefined, deletedLogFiles: await cleanUpLog(snapshot, options.signal) }
 }

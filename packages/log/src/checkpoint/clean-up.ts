@@ -2,7 +2,8 @@ import { mapAll } from '@siltlake/compute/internal'
 import { getProperty } from '@siltlake/config/internal'
 import { supports, unsupportedForWriting } from '../protocol/protocol.ts'
 import { type CheckpointFiles, completeCheckpoints, listLog, walkLog } from '../segment/listing.ts'
-import { type LogEntry, SIDECAR_FOLDER } from '../segment/log-names.ts'
+import { type LogEntry, SIDECAR_FOLDER, toLogEntry } from '../segment/log-names.ts'
+import { applyActions } from '../segment/table-state.ts'
 import type { TableSnapshot } from '../snapshot.ts'
 import { CheckpointReader } from './checkpoint-reader.ts'
 import { expiryCutoff } from './retention.ts'
@@ -57,9 +58,11 @@ async function expiredEntries(snapshot: TableSnapshot, signal?: AbortSignal): Pr
 /** The commits below a checkpoint are the only other copy of what it holds, so it is read through before they go. */
 async function prepareBase({ table }: TableSnapshot, base: CheckpointFiles, signal?: AbortSignal): Promise<void> {
   const reader = new CheckpointReader(table.root, base)
+  applyActions(undefined, await reader.stateActions({ shards: table.shards, signal }), table.location, base.version)
   const pages = reader.fileActions({ shards: table.shards, signal, tombstones: true })
   while (!(await pages.next()).done);
-  if (!/\.checkpoint\.[\w-]+\.(json|parquet)$/.test(base.parts[0].path)) return
+  const entry = toLogEntry(base.parts[0])
+  if (entry?.kind !== 'checkpoint' || !entry.v2Name) return
   // A client that knows no V2 checkpoint must still find the protocol, to say why it cannot read the table.
   const old = await table.at(base.version, signal)
   if (!unsupportedForWriting(old.protocol)) await writeCheckpoint(old, { classic: true, signal })

@@ -30,6 +30,7 @@ export async function compactLog(
   const { signal } = options
   const handle = resolveTable(table)
   const { root, shards } = handle
+  root.checkWritable()
   const latest = await handle.requireLatest({ signal, fresh: true })
   const { from = (latest.segment.checkpoint?.version ?? -1) + 1, to = latest.version } = options
   if (to <= from) return undefined

@@ -1,5 +1,5 @@
 import { getProperty, getSetting } from '@siltlake/config/internal'
-import type { Batch, OperationOptions, StructType } from '@siltlake/core/internal'
+import { type Batch, concatBytes, type OperationOptions, type StructType } from '@siltlake/core/internal'
 import { writeBatches } from '@siltlake/parquet-io/internal'
 import type { FileInfo } from '@siltlake/storage'
 import { baseName } from '@siltlake/storage/internal'
@@ -7,6 +7,7 @@ import type { Action, FileAction, Sidecar } from '../actions/actions.ts'
 import { encodeActions } from '../actions/to-json.ts'
 import { supports } from '../protocol/protocol.ts'
 import { SIDECAR_FOLDER, versionPrefix } from '../segment/log-names.ts'
+import { sameFile } from '../segment/segment.ts'
 import type { TableSnapshot } from '../snapshot.ts'
 import { REMOVE_TYPE, STATE_COLUMNS, struct, V2_COLUMNS } from './checkpoint-schema.ts'
 import type { CheckpointHint } from './hint.ts'
@@ -15,12 +16,16 @@ import { CheckpointRows } from './to-rows.ts'
 
 const ACTIONS_PER_SIDECAR = 250_000
 const ROW_GROUP_ROWS = 32_768
+const MOST_BUFFERED_BYTES = 32 * 2 ** 20
 
-/** Writes the checkpoint of a snapshot, as the table's policy says or, if `classic`, as one file of the oldest kind. */
+/**
+ * Writes the checkpoint of a snapshot, as the table's policy says or, if `classic`, as one file of the oldest kind.
+ * Undefined when another writer was first.
+ */
 export async function writeCheckpoint(
   snapshot: TableSnapshot,
   options: OperationOptions & { readonly classic?: boolean },
-): Promise<CheckpointHint> {
+): Promise<CheckpointHint | undefined> {
   const { table, version, properties } = snapshot
   const { root, session } = table
   const { signal } = options
@@ -28,11 +33,10 @@ export async function writeCheckpoint(
   const fileColumns = { add: rows.addType, remove: REMOVE_TYPE }
   const hint = { version, size: 0, sizeInBytes: 0, numOfAddFiles: 0 }
 
-  async function putParquet(
-    name: string,
+  function toParquet(
     schema: StructType,
     pages: AsyncIterable<readonly Action[]> | Action[][],
-  ): Promise<FileInfo> {
+  ): AsyncIterable<Uint8Array> {
     async function* batches(): AsyncGenerator<Batch> {
       for await (const page of pages) {
         hint.size += page.length
@@ -41,11 +45,14 @@ export async function writeCheckpoint(
         yield rows.batch(schema, page)
       }
     }
-    const bytes = writeBatches(schema, batches(), {
+    return writeBatches(schema, batches(), {
       compression: snapshot.layout.compression(session),
       rowGroupRows: ROW_GROUP_ROWS,
       signal,
     })
+  }
+
+  async function put(name: string, bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<FileInfo> {
     const info = await root.store.put(root.logFile(name), bytes, { signal })
     hint.sizeInBytes += info.size
     return info
@@ -58,32 +65,58 @@ export async function writeCheckpoint(
     const v2 =
       supports(snapshot.protocol, 'v2Checkpoint') && getProperty(session, properties, 'delta.checkpointPolicy') === 'v2'
     if (!v2 || options.classic) {
-      await putParquet(`${prefix}.parquet`, struct({ ...STATE_COLUMNS, ...fileColumns }), prepend(state, files))
-      return hint
+      const bytes = toParquet(struct({ ...STATE_COLUMNS, ...fileColumns }), prepend(state, files))
+      const info = await putUnlessPresent(snapshot, root.logFile(`${prefix}.parquet`), bytes, signal)
+      return info && { ...hint, sizeInBytes: info.size }
     }
     const sidecars: Sidecar[] = []
     for await (const pages of inRuns(files, ACTIONS_PER_SIDECAR)) {
       const path = `${crypto.randomUUID()}.parquet`
-      const { size, modifiedAt } = await putParquet(`${SIDECAR_FOLDER}/${path}`, struct(fileColumns), pages)
+      const { size, modifiedAt } = await put(`${SIDECAR_FOLDER}/${path}`, toParquet(struct(fileColumns), pages))
       sidecars.push({ kind: 'sidecar', path, sizeInBytes: size, modificationTime: modifiedAt })
     }
     const top: Action[] = [{ kind: 'checkpointMetadata', version }, ...state, ...sidecars]
     const format = getSetting(session, 'spark.databricks.delta.checkpointV2.topLevelFileFormat')
-    const name = `${prefix}.${crypto.randomUUID()}.${format}`
-    let info: FileInfo
-    if (format === 'parquet')
-      info = await putParquet(name, struct({ ...STATE_COLUMNS, ...fileColumns, ...V2_COLUMNS }), [top])
-    else {
-      info = await root.store.put(root.logFile(name), encodeActions(top), { signal })
-      hint.size += top.length
-      hint.sizeInBytes += info.size
-    }
+    const topColumns = struct({ ...STATE_COLUMNS, ...fileColumns, ...V2_COLUMNS })
+    const bytes = format === 'parquet' ? toParquet(topColumns, [top]) : encodeActions(top)
+    if (format === 'json') hint.size += top.length
+    const info = await put(`${prefix}.${crypto.randomUUID()}.${format}`, bytes)
     return {
       ...hint,
       v2Checkpoint: { path: baseName(info.path), sizeInBytes: info.size, modificationTime: info.modifiedAt },
     }
   } finally {
     await files.return(undefined)
+  }
+}
+
+/**
+ * Replacing a checkpoint would break whoever is reading it, so only a damaged one is. A store creates atomically only from
+ * memory; for a larger file, the look beforehand has to do.
+ */
+async function putUnlessPresent(
+  { table: { root }, segment }: TableSnapshot,
+  path: string,
+  bytes: AsyncIterable<Uint8Array>,
+  signal?: AbortSignal,
+): Promise<FileInfo | undefined> {
+  const present = await root.store.stat(path, { signal })
+  if (present) {
+    const damaged = present.size === 0 || segment.damaged?.some((file) => sameFile(file, present))
+    return damaged ? root.store.put(path, bytes, { signal }) : undefined
+  }
+  const rest = bytes[Symbol.asyncIterator]()
+  const head: Uint8Array[] = []
+  try {
+    for (let size = 0; size <= MOST_BUFFERED_BYTES; size += head[head.length - 1].length) {
+      const next = await rest.next()
+      if (next.done) return await root.create(path, concatBytes(head), signal)
+      head.push(next.value.slice())
+    }
+    const whole = prepend(concatBytes(head.splice(0)), { [Symbol.asyncIterator]: () => rest })
+    return await root.store.put(path, whole, { signal })
+  } finally {
+    await rest.return?.()
   }
 }
 
@@ -103,10 +136,7 @@ async function* liveFileActions(snapshot: TableSnapshot, signal?: AbortSignal): 
   }
 }
 
-async function* prepend(
-  first: readonly Action[],
-  rest: AsyncIterable<readonly Action[]>,
-): AsyncGenerator<readonly Action[]> {
+async function* prepend<T>(first: T, rest: AsyncIterable<T>): AsyncGenerator<T> {
   yield first
   yield* rest
 }

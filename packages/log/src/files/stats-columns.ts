@@ -3,6 +3,7 @@ import {
   type DataType,
   field,
   type Field,
+  hasCode,
   isNumeric,
   isTimestamp,
   sameName,
@@ -31,14 +32,23 @@ function leaves(schema: StructType, parents: readonly Field[] = []): Field[][] {
   return schema.fields.flatMap((f) => (f.type.kind === 'struct' ? leaves(f.type, [...parents, f]) : [[...parents, f]]))
 }
 
+/** A list that another engine stored and that cannot be read counts as absent. */
+function namedPaths(text: string | undefined): string[][] | undefined {
+  try {
+    return text === undefined ? undefined : text.trim() === '' ? [] : parseColumnPaths(text)
+  } catch (error) {
+    if (hasCode(error, 'SYNTAX_ERROR')) return undefined
+    throw error
+  }
+}
+
 /** The named columns, or else the first so many leaves; and the clustering columns, which must have statistics. */
 export function statsColumns(
   layout: TableLayout,
   session: Session,
   clustering: readonly (readonly string[])[],
 ): StatsColumn[] {
-  const named = getProperty(session, layout.properties, 'delta.dataSkippingStatsColumns')
-  const paths = named === undefined ? undefined : named.trim() === '' ? [] : parseColumnPaths(named)
+  const paths = namedPaths(getProperty(session, layout.properties, 'delta.dataSkippingStatsColumns'))
   const count = getProperty(session, layout.properties, 'delta.dataSkippingNumIndexedCols')
   const under = (names: readonly string[], prefix: readonly string[]): boolean =>
     prefix.every((name, i) => sameName(name, names[i] ?? ''))

@@ -12,6 +12,7 @@ import {
   requireField,
   schemaToJson,
   someField,
+  structType,
   type StructType,
   type Warning,
 } from '@siltlake/core/internal'
@@ -70,9 +71,17 @@ export function changeMetadata(
     warnings.push({ code: 'COLUMN_MAPPING_ENABLED', message })
   }
 
-  const shape = assignColumnMapping({ schema, properties }, before, change.replacing ?? false)
   const old = before && { schema: before.schema, properties: untouched }
-  const protocol = nextProtocol(change.protocol ?? before?.protocol ?? BASE_PROTOCOL, requests, shape, old)
+  const protocol = nextProtocol(
+    change.protocol ?? before?.protocol ?? BASE_PROTOCOL,
+    requests,
+    { schema, properties },
+    old,
+  )
+  // Without its feature, a mapping mode that another engine stored is only text.
+  const effective = supports(protocol, 'columnMapping') ? properties : {}
+  const mapped = assignColumnMapping({ schema, properties: effective }, before, change.replacing ?? false)
+  const shape = { schema: mapped.schema, properties: { ...properties, ...mapped.properties } }
   const partitionFields = (change.partitionColumns ?? before?.metadata.partitionColumns ?? []).map((name) =>
     requireField(schema, name),
   )
@@ -119,7 +128,8 @@ function nextProtocol(
   ]
   const protocol = withFeatures(withVersions(current, reader, writer), named)
   // A property that another engine stored without its feature had no effect, and an unrelated change gives it none.
-  const dormant = old ? neededFeatures(old) : []
+  const asked = neededFeatures({ schema: structType([]), properties: requests })
+  const dormant = old ? neededFeatures(old).filter((name) => !asked.includes(name)) : []
   const needed = neededFeatures(shape).filter((name) => !dormant.includes(name))
   if (old && needed.includes('timestampNtz') && !supports(protocol, 'timestampNtz')) {
     const message =

@@ -16,7 +16,7 @@ import {
 import { bind, type Bound, isDeterministic, parseColumnPaths, referencedPaths } from '@siltlake/expr/internal'
 import type { TableLayout } from '../layout.ts'
 import { storedProperty } from '../protocol/features.ts'
-import { isWidening } from '../protocol/widening.ts'
+import { checkTypeChanges, isWidening } from '../protocol/widening.ts'
 import { bindConstraint, constraintsOf, defaultOf, generationOf, identityOf } from './column-rules.ts'
 
 export const CHANGE_FEED_COLUMNS = ['_change_type', '_commit_version', '_commit_timestamp']
@@ -60,7 +60,9 @@ export function checkMetadata(layout: TableLayout, before: TableLayout | undefin
       requireDeterministic(bindConstraint(constraint, schema)),
     )
   }
-  if (!sameSchema) checkFilledColumns(schema)
+  if (sameSchema) return
+  checkFilledColumns(schema)
+  explained('The schema', () => checkTypeChanges(schema, 'it'))
 }
 
 function checkStatsColumns(layout: TableLayout, text: string): void {

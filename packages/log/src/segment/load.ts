@@ -4,7 +4,7 @@ import { readCheckpointHint } from '../checkpoint/hint.ts'
 import type { TableRoot } from '../table-root.ts'
 import { JsonLogFile } from './json-log-file.ts'
 import { completeCheckpoints, earliestVersion, listLog } from './listing.ts'
-import type { LogEntry } from './log-names.ts'
+import { type LogEntry, toLogEntry } from './log-names.ts'
 import { fitsInMemory, readInOrder, sameFile, type Segment, segmentOf } from './segment.ts'
 import { applyActions, type TableState } from './table-state.ts'
 
@@ -31,11 +31,15 @@ const CATCH_UP = 20
 
 /** Loads one version. Undefined when there is no table. */
 export async function loadVersion(root: TableRoot, options: LoadOptions): Promise<LoadedVersion | undefined> {
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt = 1, seen = Infinity; ; attempt++) {
+    const listed = await listSegment(root, options)
+    // What one listing has seen was there before the next began, so busy writers cannot leave a gap below it again.
+    const settled = listed.some(({ kind, version }) => kind === 'commit' && version === seen)
     try {
-      return await loadListed(root, await listSegment(root, options), options)
+      return await loadListed(root, settled ? listed.filter(({ version }) => version <= seen) : listed, options)
     } catch (error) {
       if (attempt === ATTEMPTS || !(hasCode(error, 'CORRUPT_LOG') || hasCode(error, 'FILE_NOT_FOUND'))) throw error
+      seen = listed.findLast(({ kind }) => kind === 'commit')?.version ?? Infinity
     }
   }
 }
@@ -54,32 +58,48 @@ async function loadListed(
   options: LoadOptions,
 ): Promise<LoadedVersion | undefined> {
   const { version, previous, signal } = options
-  if (version !== undefined) await checkVersionIsListed(root, entries, version, signal)
-  const segment = segmentOf(root, entries, previous?.segment)
+  const segment =
+    version === undefined
+      ? segmentOf(root, entries, previous?.segment)
+      : await segmentAt(root, entries, version, signal)
   if (!segment) return undefined
-  const advance = async (
-    state: TableState | undefined,
-    first: readonly Action[],
-    files: readonly JsonLogFile[],
-  ): Promise<LoadedVersion> => {
-    const pages = [first]
-    for await (const page of readInOrder(files, { ...options, skipFiles: true, keep: fitsInMemory(files) }))
-      pages.push(page)
-    return { segment, state: applyActions(state, pages.flat(), root.location, segment.version) }
-  }
-
   const newer = previous && commitsSince(root, previous.segment, segment, entries)
-  if (newer) return newer.length === 0 ? { segment, state: previous.state } : advance(previous.state, [], newer)
+  if (!newer) return loadWhole(root, segment, options)
+  if (newer.length === 0) return { segment, state: previous.state }
+  return { segment, state: applyActions(previous.state, await stateIn(newer, options), root.location, segment.version) }
+}
+
+async function stateIn(files: readonly JsonLogFile[], { shards, signal }: LoadOptions): Promise<Action[]> {
+  const pages: (readonly Action[])[] = []
+  for await (const page of readInOrder(files, { shards, signal, skipFiles: true, keep: fitsInMemory(files) }))
+    pages.push(page)
+  return pages.flat()
+}
+
+/** A damaged checkpoint or compaction file costs only time, as long as the commits that it stands for are there. */
+async function loadWhole(root: TableRoot, segment: Segment, options: LoadOptions): Promise<LoadedVersion> {
+  const { version, checkpoint, tail } = segment
   try {
-    return await advance(undefined, (await segment.checkpoint?.stateActions(options)) ?? [], segment.tail)
+    const actions = [...((await checkpoint?.stateActions(options)) ?? []), ...(await stateIn(tail, options))]
+    return { segment, state: applyActions(undefined, actions, root.location, version) }
   } catch (error) {
-    if (!segment.checkpoint || !hasCode(error, 'CORRUPT_FILE')) throw error
-    // A damaged checkpoint costs only time, as long as the commits before it are there.
-    const damaged = segment.checkpoint
-    const older = await listLog(root, { to: segment.version, signal })
-    const rest = older.filter((entry) => entry.kind !== 'checkpoint' || entry.version < damaged.version)
-    const loaded = await loadListed(root, rest, { ...options, previous: undefined }).catch(() => undefined)
-    if (loaded?.segment.version === segment.version) return loaded
+    if (!hasCode(error, 'CORRUPT_FILE') && !hasCode(error, 'CORRUPT_LOG')) throw error
+    const inTail = tail.find(({ info }) => root.display(info.path) === error.path)?.info
+    const culprits = inTail ? [inTail] : checkpoint?.parts
+    if (!culprits || toLogEntry(culprits[0])?.kind === 'commit') throw error
+    const entries = await listLog(root, { to: version, signal: options.signal })
+    const damaged = [...(segment.damaged ?? []), ...culprits]
+    const other = unlessGap(() => segmentOf(root, entries, { ...segment, damaged }))
+    if (other?.version !== version) throw error
+    return loadWhole(root, other, options)
+  }
+}
+
+function unlessGap(find: () => Segment | undefined): Segment | undefined {
+  try {
+    return find()
+  } catch (error) {
+    if (hasCode(error, 'CORRUPT_LOG')) return undefined
     throw error
   }
 }
@@ -100,16 +120,14 @@ function commitsSince(
   return commits.map(({ info }) => inTail.get(info.path) ?? new JsonLogFile(root, info))
 }
 
-async function checkVersionIsListed(
+async function segmentAt(
   root: TableRoot,
   entries: readonly LogEntry[],
   version: number,
   signal?: AbortSignal,
-): Promise<void> {
-  const checkpoints = completeCheckpoints(entries)
-  const commits = entries.filter(({ kind }) => kind === 'commit')
-  const reaches = commits.at(-1)?.version === version || checkpoints.at(-1)?.version === version
-  if (reaches && (checkpoints.length > 0 || commits[0].version === 0)) return
+): Promise<Segment> {
+  const segment = unlessGap(() => segmentOf(root, entries))
+  if (segment?.version === version) return segment
   const all = await listLog(root, { signal })
   const [first, last] = [
     earliestVersion(all),

@@ -5,7 +5,7 @@ import { baseName } from '@siltlake/storage/internal'
 export type LogEntry = { readonly version: number; readonly info: FileInfo } & (
   | { readonly kind: 'commit' | 'checksum' }
   | { readonly kind: 'compaction'; readonly endVersion: number }
-  | { readonly kind: 'checkpoint'; readonly parts: number; readonly uuid?: string }
+  | { readonly kind: 'checkpoint'; readonly parts: number; readonly v2Name: boolean }
 )
 
 export const LAST_CHECKPOINT = '_last_checkpoint'
@@ -33,5 +33,5 @@ export function toLogEntry(info: FileInfo): LogEntry | undefined {
   const version = Number(digits)
   if (commit || checksum) return { kind: commit ? 'commit' : 'checksum', version, info }
   if (endVersion) return { kind: 'compaction', version, endVersion: Number(endVersion), info }
-  return { kind: 'checkpoint', version, parts: Number(parts), uuid, info }
+  return { kind: 'checkpoint', version, parts: Number(parts), v2Name: uuid !== undefined, info }
 }

@@ -16,6 +16,8 @@ export interface Segment {
   readonly tail: readonly JsonLogFile[]
   /** The commit of `version` itself, unless only its checkpoint is left. */
   readonly commit?: FileInfo
+  /** Checkpoint and compaction files that were passed over because they cannot be read. */
+  readonly damaged?: readonly FileInfo[]
 }
 
 export interface ShardOptions extends JsonReadOptions {
@@ -31,7 +33,9 @@ export function sameFile(a: FileInfo, b: FileInfo): boolean {
  * The segment of the newest version in a listing; undefined when the listing has none. What `previous` has read from
  * unchanged files is not read again.
  */
-export function segmentOf(root: TableRoot, entries: readonly LogEntry[], previous?: Segment): Segment | undefined {
+export function segmentOf(root: TableRoot, listed: readonly LogEntry[], previous?: Segment): Segment | undefined {
+  const isDamaged = ({ info }: LogEntry): boolean => previous?.damaged?.some((file) => sameFile(file, info)) ?? false
+  const entries = listed.filter((entry) => !isDamaged(entry))
   const newest = completeCheckpoints(entries).at(-1)
   const commits = new Map(entries.filter(({ kind }) => kind === 'commit').map(({ version, info }) => [version, info]))
   const version = Math.max(newest?.version ?? -1, [...commits.keys()].at(-1) ?? -1)
@@ -64,6 +68,7 @@ export function segmentOf(root: TableRoot, entries: readonly LogEntry[], previou
     version,
     tail,
     commit: commits.get(version),
+    damaged: listed.filter(isDamaged).map(({ info }) => info),
     checkpoint: unchanged ? kept : newest && new CheckpointReader(root, newest),
   }
 }

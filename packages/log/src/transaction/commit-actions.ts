@@ -36,7 +36,10 @@ export async function prepareCommit(
   const timed = usesInCommitTimestamps(session, protocol, configuration)
   const inCommitTimestamp = timed ? Math.max(now, (await lastCommitTime(latest, txn.options.signal)) + 1) : undefined
 
-  let actions = checker.actions.map((action) =>
+  // The feature alone starts them on a table that had the property already, and the start is kept in the metadata.
+  const starts = timed && latest && firstTimedVersion(latest) === Infinity
+  const restated = starts && ofKind(checker.actions, 'metaData').length === 0 ? [latest.metadata] : []
+  let actions = [...restated, ...checker.actions].map((action) =>
     action.kind === 'metaData' && latest ? withEnablement(action, latest, inCommitTimestamp) : action,
   )
   if (assignsRowIds(protocol, configuration)) actions = withRowIds(actions, latest, version)

@@ -3,20 +3,20 @@ import type { FileInfo } from '@siltlake/storage'
 import { encodeActions } from '../actions/to-json.ts'
 import { readCommitInfo } from '../history/commit-times.ts'
 import { JsonLogFile } from '../segment/json-log-file.ts'
-import { listLog } from '../segment/listing.ts'
 import { commitName } from '../segment/log-names.ts'
-import { fitsInMemory, sameFile } from '../segment/segment.ts'
+import { fitsInMemory } from '../segment/segment.ts'
 import { applyActions } from '../segment/table-state.ts'
 import { TableSnapshot } from '../snapshot.ts'
 import type { TableRoot } from '../table-root.ts'
 import { checkActions } from './check-actions.ts'
 import { prepareCommit, type PreparedCommit } from './commit-actions.ts'
-import { conflict, ConflictChecker } from './conflicts.ts'
+import { ConflictChecker } from './conflicts.ts'
 import type { InternalCommit, TableTransaction } from './transaction.ts'
 import { type Landed, runUpkeep } from './upkeep.ts'
+import { checkSameTable, winnersUpTo } from './winners.ts'
 
 /** How often a write to the log is tried when the store gives no answer. */
-const ATTEMPTS_WITHOUT_ANSWER = 3
+const ATTEMPTS_WITHOUT_ANSWER = 5
 /** How often a version may be taken, yet not show in the listing, before the store is given up on. */
 const ATTEMPTS_WITHOUT_PROGRESS = 20
 const LONGEST_PAUSE = 200
@@ -28,9 +28,9 @@ export async function commitTransaction(
   const { table } = txn
   if (typeof commit.operation !== 'string')
     throw new DeltaError('INVALID_ARGUMENT', 'A commit needs the name of its operation')
-  checkActions(txn, commit.actions ?? [])
-  const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...(commit.actions ?? [])])
-  const landed = await table.inTurn(() => land(txn, commit, checker))
+  const actions = checkActions(txn, commit.actions ?? [])
+  const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...actions])
+  const landed = await table.commits.inTurn(() => land(txn, commit, checker))
   const upkeep = runUpkeep(landed, commit)
   if (table.deferUpkeep) table.defer(upkeep)
   return { version: landed.snapshot.version, warnings: table.deferUpkeep ? [] : await upkeep }
@@ -51,7 +51,11 @@ async function land(txn: TableTransaction, commit: InternalCommit<object>, check
         { table: table.location },
       )
     }
-    await checkWinners(txn, checker, checked, latest)
+    if (checked) checkSameTable(checked, latest)
+    if (latest) {
+      for await (const winner of winnersUpTo(latest, (checked?.version ?? -1) + 1, options.signal))
+        await checker.check(winner)
+    }
     checked = latest
 
     const prepared = await prepareCommit(txn, commit, checker, latest, txnId)
@@ -85,43 +89,6 @@ async function newestVersion(
   }
 }
 
-async function checkWinners(
-  txn: TableTransaction,
-  checker: ConflictChecker,
-  checked: TableSnapshot | undefined,
-  latest: TableSnapshot | undefined,
-): Promise<void> {
-  const { root, location } = txn.table
-  const { signal } = txn.options
-  const from = (checked?.version ?? -1) + 1
-  const [was, is] = [checked?.segment.commit, latest?.segment.commit]
-  const swapped = latest?.version === checked?.version && was && is && !sameFile(was, is)
-  if (checked && (!latest || latest.id !== checked.id || latest.version < checked.version || swapped)) {
-    const message = `${location} was deleted or replaced after this operation read it. Nothing was changed`
-    throw new DeltaError('METADATA_CHANGED', message, { table: location, version: latest?.version, retryable: true })
-  }
-  if (!latest || latest.version < from) return
-
-  const files = new Map(latest.segment.tail.map((file) => [file.info.path, file]))
-  const paths = Array.from({ length: latest.version - from + 1 }, (_, index) => root.logFile(commitName(from + index)))
-  if (!paths.every((path) => files.has(path))) {
-    for (const { info } of await listLog(root, { from, to: latest.version, signal })) {
-      if (!files.has(info.path)) files.set(info.path, new JsonLogFile(root, info))
-    }
-  }
-  for (const [index, path] of paths.entries()) {
-    const file = files.get(path)
-    if (!file)
-      throw conflict(
-        'CONCURRENT_WRITE',
-        location,
-        from + index,
-        'has been cleaned up, so it cannot be checked for conflicts',
-      )
-    await checker.check({ version: from + index, actions: await file.read({ signal }) })
-  }
-}
-
 /** Tries to take a version. Gives its file if the commit landed, and undefined if another did. */
 async function createCommitFile(
   txn: TableTransaction,
@@ -135,7 +102,7 @@ async function createCommitFile(
     if (attempt > 0) await pause(attempt + 3)
     try {
       // No signal: a request cut off halfway would leave the outcome unknown.
-      const created = await root.store.create?.(path, bytes)
+      const created = await root.create(path, bytes)
       if (created) return created
     } catch (error) {
       if (doubt === undefined && error instanceof DeltaError && !error.retryable) throw error
@@ -145,7 +112,7 @@ async function createCommitFile(
     try {
       const holder = await holderOf(root, path)
       if (holder) return holder.txnId === txnId ? holder.info : undefined
-      if (doubt === undefined) return undefined
+      doubt ??= new Error('the store says both that it exists and that it does not')
     } catch (error) {
       doubt ??= error
     }
@@ -174,7 +141,7 @@ function snapshotAfter(
   const earlier = latest?.segment.tail ?? []
   const unread = new JsonLogFile(table.root, info)
   const file = fitsInMemory([...earlier, unread]) ? new JsonLogFile(table.root, info, actions) : unread
-  const segment = { version, checkpoint: latest?.segment.checkpoint, tail: [...earlier, file], commit: info }
+  const segment = { ...latest?.segment, version, tail: [...earlier, file], commit: info }
   return new TableSnapshot(
     table,
     { segment, state: applyActions(latest?.state, actions, table.location, version) },

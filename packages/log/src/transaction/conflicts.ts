@@ -127,7 +127,7 @@ export class ConflictChecker {
   #overlap(winner: Winner): FileOverlap | undefined {
     const { table, readFilters, readPaths, readsWholeTable } = this.#txn
     const removes = ofKind(winner.actions, 'remove')
-    const removedKeys = new Set(removes.map(({ path }) => table.root.pathKey(path)))
+    const removed = new Map(removes.map((remove) => [table.root.pathKey(remove.path), remove]))
     const visible = this.#visibleAdds(winner)
     const added = [...new Set(readFilters.flatMap((filter) => filter(visible)))]
     const overlap = (code: ErrorCode, what: string, path: string): FileOverlap => ({
@@ -137,13 +137,21 @@ export class ConflictChecker {
     })
 
     // A file that comes back with a larger deletion vector has lost rows, not gained them.
-    const fresh = added.find(({ path }) => !removedKeys.has(table.root.pathKey(path)))
+    const fresh = added.find(({ path, deletionVector }) => {
+      const was = removed.get(table.root.pathKey(path))
+      return !was || (deletionVector?.cardinality ?? 0) < (was.deletionVector?.cardinality ?? 0)
+    })
     if (fresh) return overlap('CONCURRENT_APPEND', 'added rows that this operation should have read', fresh.path)
     const read = removes.find(({ path }) => readsWholeTable || readPaths.has(table.root.pathKey(path)))
     if (read) return overlap('CONCURRENT_DELETE_READ', 'removed a file that this operation read', read.path)
+    // Two commits that add one file again would each give its rows their own ids.
+    const again = ofKind(this.actions, 'add').filter(({ dataChange }) => !dataChange)
+    const theirs = new Set(again.length > 0 ? ofKind(winner.actions, 'add').map((f) => table.root.pathKey(f.path)) : [])
+    const twice = again.find(({ path }) => theirs.has(table.root.pathKey(path)))
+    if (twice) return overlap('CONCURRENT_DELETE_DELETE', 'changed a file that this operation also changes', twice.path)
     const both =
-      removedKeys.size > 0
-        ? this.actions.filter(isFileAction).find(({ path }) => removedKeys.has(table.root.pathKey(path)))
+      removed.size > 0
+        ? this.actions.filter(isFileAction).find(({ path }) => removed.has(table.root.pathKey(path)))
         : undefined
     return both && overlap('CONCURRENT_DELETE_DELETE', 'removed a file that this operation also changes', both.path)
   }

@@ -1,14 +1,14 @@
 import { getSetting } from '@siltlake/config/internal'
-import { checkOptions, DeltaError, type JsonObject, type OperationOptions, type Warning } from '@siltlake/core/internal'
-import { bindPredicate, type Bound } from '@siltlake/expr/internal'
+import { DeltaError, type JsonObject, type OperationOptions, type Warning } from '@siltlake/core/internal'
+import type { Bound } from '@siltlake/expr/internal'
 import { type Action, type AddFile, type ChangeFile, type DomainMetadata, type RemoveFile } from '../actions/actions.ts'
 import { ALL_FILES, fileFilter, type FileFilter } from '../files/file-filter.ts'
 import type { TableLayout } from '../layout.ts'
-import { changeMetadata, type InternalMetadataChange, type MetadataChange } from '../metadata/change-metadata.ts'
+import { changeMetadata, type InternalMetadataChange } from '../metadata/change-metadata.ts'
 import { sameMetadata } from '../metadata/compare.ts'
 import { checkWritable } from '../protocol/protocol.ts'
 import { tableNotFound } from '../segment/load.ts'
-import type { FilesOptions, Snapshot, TableSnapshot } from '../snapshot.ts'
+import type { Snapshot, TableSnapshot } from '../snapshot.ts'
 import type { TableHandle } from '../table-handle.ts'
 import { isSnapshot, resolveTable, type TableRef } from '../table.ts'
 import { commitTransaction } from './commit.ts'
@@ -57,33 +57,10 @@ export interface InternalCommit<Metrics = Readonly<Record<string, number>>> exte
   readonly checkpoint?: boolean
 }
 
-/** One optimistic change to a table, for operations of your own. It commits at most once. */
-export interface Transaction {
-  /** The version that it is based on; absent if the table does not exist yet. */
-  readonly snapshot: Snapshot | undefined
-  /** Whether the table has the `txn` option's version already, so that `commit` will do nothing. */
-  readonly alreadyApplied: boolean
-  /** Lists files, and notes the read: a concurrent change to what was read then makes `commit` fail. */
-  files(options?: FilesOptions): Promise<AddFile[]>
-  /** Changes the schema or properties, or defines a new table. Existing files are not checked against the change. */
-  updateMetadata(change: MetadataChange): void
-  /** Commits after any commits that do not conflict with it. */
-  commit(commit: Commit): Promise<ChangeResult>
-}
-
-/** Starts a transaction on the newest version, or on `readSnapshot`. */
-export async function beginTransaction(table: TableRef, options: ChangeOptions = {}): Promise<Transaction> {
-  checkOptions('beginTransaction', options, CHANGE_OPTIONS)
-  return begin(table, options)
-}
-
 export async function begin(table: TableRef, options: ChangeOptions): Promise<TableTransaction> {
   const handle = resolveTable(table)
   const { readSnapshot, signal } = options
-  if (!handle.root.store.create) {
-    const message = `Cannot write ${handle.location}: its store cannot create a file only if it is absent, so commits could be lost`
-    throw new DeltaError('UNSUPPORTED_STORE', message, { table: handle.location })
-  }
+  handle.root.checkWritable()
   if (readSnapshot !== undefined && !(isSnapshot(readSnapshot) && readSnapshot.location === handle.location)) {
     throw new DeltaError('INVALID_ARGUMENT', `readSnapshot must be a snapshot of ${handle.location}`, {
       table: handle.location,
@@ -94,7 +71,8 @@ export async function begin(table: TableRef, options: ChangeOptions): Promise<Ta
   return new TableTransaction(handle, snapshot, options)
 }
 
-export class TableTransaction implements Transaction {
+/** One optimistic change: what it has read, how it changes the table's definition, and the files that it has staged. */
+export class TableTransaction {
   readonly table: TableHandle
   readonly snapshot: TableSnapshot | undefined
   readonly options: ChangeOptions
@@ -136,12 +114,6 @@ export class TableTransaction implements Transaction {
   requireSnapshot(): TableSnapshot {
     if (!this.snapshot) throw tableNotFound(this.table.root)
     return this.snapshot
-  }
-
-  async files({ where, params }: FilesOptions = {}): Promise<AddFile[]> {
-    return this.readFiles(
-      where === undefined ? undefined : bindPredicate(where, this.requireSnapshot().schema, { params }),
-    )
   }
 
   /** The files that may hold a matching row, noted as read. */

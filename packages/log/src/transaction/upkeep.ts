@@ -59,10 +59,8 @@ export async function runUpkeep(landed: Landed, commit: InternalCommit<object>):
   if (due) await attempt('CHECKPOINT_FAILED', 'its checkpoint or log clean-up', () => checkpointSnapshot(snapshot))
   for (const hook of table.hooks) {
     await attempt('HOOK_FAILED', `the hook ${hook.name}`, async () => {
-      warnings.push(
-        ...((await hook.afterCommit({ table, snapshot, operation: commit.operation, actions: prepared.actions })) ??
-          []),
-      )
+      const raised = await hook.afterCommit({ table, snapshot, operation: commit.operation, actions: prepared.actions })
+      if (Array.isArray(raised)) warnings.push(...(raised as Warning[]))
     })
   }
   return warnings

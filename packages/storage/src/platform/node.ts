@@ -59,7 +59,7 @@ export function localStore(root?: string): Required<Store> {
       try {
         return await readRange(file, start, end)
       } catch (error) {
-        throw isMissing(error) ? fileNotFound(file, error) : failure('read', file, error)
+        throw isMissing(error) || errnoOf(error) === 'EISDIR' ? fileNotFound(file, error) : failure('read', file, error)
       }
     },
     async stat(path, { signal } = {}) {
