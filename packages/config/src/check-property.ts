@@ -2,14 +2,16 @@ import { DeltaError, didYouMean, getOwn, quote } from '@siltlake/core/internal'
 import { afterPrefix, type PropertyDefinition } from './definition.ts'
 import { UNSUPPORTED_PREFIX, UNSUPPORTED_PROPERTIES } from './other-keys.ts'
 import { FEATURE_PREFIX, PROPERTIES, PROTOCOL_KEYS } from './properties.ts'
-import { checkValue, configError } from './value-types.ts'
+import { checkValue, configError, integer, oneOf } from './value-types.ts'
 
 /**
  * The text to store for a canonical `delta.` key, or undefined when the key is unknown.
  * Messages name `shown`, which differs from `key` for a global default.
  */
 export function checkProperty(key: string, text: string, shown: string): string | undefined {
-  if (PROTOCOL_KEYS.includes(key) || key.startsWith(FEATURE_PREFIX)) return text
+  if (key.startsWith(FEATURE_PREFIX)) return checkValue(shown, oneOf(['supported', 'enabled']), text).stored
+  if (PROTOCOL_KEYS.includes(key))
+    return checkValue(shown, integer(1, key === 'delta.minReaderVersion' ? 3 : 7), text).stored
   const definition = getOwn<PropertyDefinition>(PROPERTIES, key)
   if (!definition) return checkUnsupported(key, text, shown)
   if (definition.internal) throw configError(shown, `${shown} is maintained by the table itself and cannot be set`)
