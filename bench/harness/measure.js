@@ -1,0 +1,101 @@
+import { cpSync, mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { startNode, startPython } from './processes.js'
+/** @import { Check, Engine, EngineReport, Outcome, Remote, Report, Workload } from './types.js' */
+
+const RUNS = 5
+/** How much larger than the baseline's a written table may be. */
+const SIZE_TARGET = 1.1
+
+/**
+ * Runs a workload's engines in turn, each in its own process, and compares what they made.
+ *
+ * @param {string} name
+ * @param {{ folder: string, scale: number, tables: Remote }} context
+ * @returns {Promise<Report>}
+ */
+export async function measure(name, { folder, scale, tables }) {
+  /** @type {Workload} */
+  const workload = (await import(`../workloads/${name}.js`)).default
+  const input = join(folder, 'input')
+  mkdirSync(input, { recursive: true })
+  const params = await workload.prepare({ folder: input, scale, tables })
+  const entrants = workload.engines.map((engine, index) => ({
+    engine,
+    remote: engine.peer ? startPython('engine') : startNode(),
+    output: join(folder, `output-${index}`),
+    runs: /** @type {number[]} */ ([]),
+  }))
+
+  const measured = []
+  try {
+    for (const { engine, remote } of entrants) {
+      await remote.call('load', engine.peer ?? name, { ...params, ...engine.params })
+    }
+    const [warmUps, counted] = workload.once ? [0, 1] : [1, RUNS]
+    for (let round = -warmUps; round < counted; round++) {
+      for (const { remote, output, runs } of entrants) {
+        rmSync(output, { recursive: true, force: true })
+        if (workload.copy) cpSync(workload.copy(params), output, { recursive: true })
+        else mkdirSync(output)
+        const seconds = await remote.call('run', output)
+        if (round >= 0) runs.push(seconds)
+      }
+    }
+    for (const { engine, remote, output, runs } of entrants) {
+      const peakBytes = await remote.call('peak')
+      const outcome = await remote.call('outcome', output)
+      await remote.stop()
+      measured.push({ name: engine.name, runs, seconds: median(runs), peakBytes, ...(await digestOf(outcome, tables)) })
+    }
+  } finally {
+    await Promise.all(entrants.map(({ remote }) => remote.stop()))
+  }
+
+  const baseline = measured.find((_, index) => workload.engines[index].baseline)
+  const expected = baseline?.digest ?? JSON.stringify(params.expected)
+  return {
+    name,
+    description: workload.description,
+    engines: measured.map((own, i) => judge(workload.engines[i], own, baseline, workload.memoryLimit?.(scale))),
+    mismatches: measured
+      .filter(({ digest }) => digest !== expected)
+      .map((own) => `${own.name} gave ${own.digest}, not ${expected}`),
+  }
+}
+
+/** @param {number[]} values */
+function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {Remote} tables
+ * @returns {Promise<{ digest: string, tableBytes?: number }>}
+ */
+async function digestOf(outcome, tables) {
+  return 'value' in outcome ? { digest: JSON.stringify(outcome.value) } : tables.call('digest', outcome)
+}
+
+/**
+ * @param {Engine} engine
+ * @param {Omit<EngineReport, 'checks'>} own
+ * @param {Omit<EngineReport, 'checks'> | undefined} baseline
+ * @param {number | undefined} memoryLimit
+ * @returns {EngineReport}
+ */
+function judge({ target }, own, baseline, memoryLimit) {
+  const ratio = baseline && own.seconds / baseline.seconds
+  const size = own.tableBytes && baseline?.tableBytes && own.tableBytes / baseline.tableBytes
+  /** @type {[Check['name'], number | undefined, number | undefined][]} */
+  const candidates = [
+    ['time', ratio, target],
+    ['size', size, target && SIZE_TARGET],
+    ['memory', own.peakBytes, memoryLimit],
+  ]
+  const checks = candidates.flatMap(([name, value, limit]) =>
+    value && limit ? [{ name, value, limit, met: value <= limit }] : [],
+  )
+  return { ...own, ratio, checks }
+}

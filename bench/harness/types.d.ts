@@ -1,0 +1,66 @@
+/** A process that answers calls of the functions in one module. */
+export interface Remote {
+  call(name: string, ...args: unknown[]): Promise<any>
+  stop(): Promise<void>
+}
+
+export interface Engine {
+  name: string
+  /** The module in `peers/` that runs it. Without one, the workload's own `load` does. */
+  peer?: string
+  /** Added to the workload's parameters, for this engine alone. */
+  params?: object
+  /** The most that its time may be, as a multiple of the baseline's. */
+  target?: number
+  /** Whether the others are measured against it. */
+  baseline?: boolean
+}
+
+/** What a run made: the location of a Delta table, an Arrow IPC file, or any JSON. */
+export type Outcome = { table: string } | { arrow: string } | { value: unknown }
+
+export interface Workload<Params = any, Result = any> {
+  description: string
+  engines: Engine[]
+  /** One run and no warm-up, for work that is too long to repeat. */
+  once?: boolean
+  /** The table that each run gets a fresh copy of, as its folder. */
+  copy?(params: Params): string
+  /** The most that an engine's process may hold, in bytes. */
+  memoryLimit?(scale: number): number
+  /** Makes the input in `folder`. `expected` is the outcome's value, where there is no peer to compare with. */
+  prepare(context: { folder: string; scale: number; tables: Remote }): Promise<Params & { expected?: unknown }>
+  /** Untimed, in the engine's process. Gives the operation to time, which may write in the folder that it is given. */
+  load(params: Params): (folder: string) => Promise<Result>
+  /** Untimed, after the last run and after peak memory is read. */
+  outcome(result: Result, folder: string): Outcome | Promise<Outcome>
+}
+
+/** A workload that runs whole programs has nothing to load. */
+export type PeerWorkload = Omit<Workload, 'load' | 'outcome'>
+
+export interface Check {
+  name: 'time' | 'size' | 'memory'
+  value: number
+  limit: number
+  met: boolean
+}
+
+export interface EngineReport {
+  name: string
+  runs: number[]
+  seconds: number
+  peakBytes: number
+  /** Its time over the baseline's. */
+  ratio?: number
+  digest: string
+  tableBytes?: number
+  checks: Check[]
+}
+
+export interface Report {
+  name: string
+  description: string
+  engines: EngineReport[]
+  mismatches: string[]
+}
