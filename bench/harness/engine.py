@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from harness.serve import serve
+from .serve import serve
 
 
 def usage_peak(who: int) -> int:

@@ -4,7 +4,7 @@ import polars as pl
 import pyarrow as pa
 from deltalake import DeltaTable, write_deltalake
 
-from harness.serve import serve
+from .serve import serve
 
 
 def digest(rows: pa.Table) -> str:

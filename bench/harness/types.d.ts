@@ -1,3 +1,5 @@
+/* oxlint-disable typescript/no-explicit-any -- these values cross processes as JSON, and differ by workload */
+
 /** A process that answers calls of the functions in one module. */
 export interface Remote {
   call(name: string, ...args: unknown[]): Promise<any>
