@@ -1,5 +1,5 @@
 // Decodes the peers' results without Siltlake's converters, so that a fault in those cannot cancel itself out.
-import { type Data, DataType, makeVector, type Table, TimeUnit } from 'apache-arrow'
+import { Binary, BinaryView, type Data, DataType, makeVector, type Table, TimeUnit } from 'apache-arrow'
 import { Decimal, PlainDate, type Row, Timestamp, Variant } from 'siltlake'
 
 export function rowsOf(table: Table): Row[] {
@@ -26,6 +26,12 @@ function valueAt(data: Data, row: number): unknown {
     const struct = Object.fromEntries(type.children.map(({ name }, i) => [name, valueAt(children[i], row)]))
     const isVariant = type.children.some(({ metadata }) => metadata.get('variant') === 'true')
     return isVariant ? new Variant(struct.metadata as Uint8Array, struct.value as Uint8Array) : struct
+  }
+  if (DataType.isDictionary(type)) return valueAt(data.dictionary!.data[0], Number(data.values[row]))
+  if (DataType.isUtf8(type) || DataType.isUtf8View(type)) {
+    // Arrow's own decoder drops a leading byte order mark.
+    const bytes = data.clone(DataType.isUtf8(type) ? new Binary() : new BinaryView())
+    return Buffer.from(valueAt(bytes, row) as Uint8Array).toString()
   }
   const value = makeVector(data).get(row)
   return value instanceof Uint8Array ? new Uint8Array(value) : value

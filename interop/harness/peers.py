@@ -9,7 +9,7 @@ import base64
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -124,7 +124,8 @@ def rs_write(path: str, data: str, options: dict[str, Any]) -> None:
 
 
 def rs_call(path: str, method: str, options: dict[str, Any]) -> Any:
-    return attrgetter(method)(DeltaTable(path))(**options)
+    result = attrgetter(method)(DeltaTable(path))(**options)
+    return list(result) if isinstance(result, Iterator) else result
 
 
 CALLS: dict[str, Callable[..., Any]] = {

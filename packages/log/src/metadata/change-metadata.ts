@@ -126,7 +126,8 @@ function nextProtocol(
     Number(requests['delta.minReaderVersion'] ?? 1),
     Number(requests['delta.minWriterVersion'] ?? 1),
   ]
-  const protocol = withFeatures(withVersions(current, reader, writer), named)
+  const exact = old !== undefined
+  const protocol = withFeatures(withVersions(current, reader, writer), named, { exact })
   // A property that another engine stored without its feature had no effect, and an unrelated change gives it none.
   const asked = neededFeatures({ schema: structType([]), properties: requests })
   const dormant = old ? neededFeatures(old).filter((name) => !asked.includes(name)) : []
@@ -136,7 +137,7 @@ function nextProtocol(
       "A timestamp_ntz column would shut old readers out of this table; to allow it, set the property delta.feature.timestampNtz to 'supported'"
     throw new DeltaError('UNSUPPORTED_FEATURE', message, { feature: 'timestampNtz' })
   }
-  return withFeatures(protocol, needed)
+  return withFeatures(protocol, needed, { exact })
 }
 
 /** Names the hidden columns in which rewritten rows keep their ids and versions. */

@@ -65,23 +65,28 @@ function refuse(verb: string, feature: string | undefined, table: string): void 
   })
 }
 
-/** The lowest protocol that has all of this one's features and the named ones. Returns `protocol` if it does. */
-export function withFeatures(protocol: Protocol, names: readonly string[]): Protocol {
+/**
+ * The lowest protocol that has all of this one's features and the named ones. Returns `protocol` if it does.
+ * With `exact`, it takes no legacy version that would imply other features too, as when Spark alters a table.
+ */
+export function withFeatures(protocol: Protocol, names: readonly string[], { exact = false } = {}): Protocol {
   const wanted = names.flatMap((name) => [...(requireFeature(name).requires ?? []), name])
   const missing = wanted.filter((name) => !supports(protocol, requireFeature(name).name))
   if (missing.length === 0) return protocol
   const features = missing.map(requireFeature)
+  const spelt = missing.map(
+    (name, index) => (/-preview$/i.test(name) ? features[index].preview : features[index].name) as string,
+  )
+  const named = namedProtocol([...featuresOf(protocol), ...spelt], protocol.minReaderVersion)
   if (protocol.minWriterVersion >= NAMED_WRITER || features.some(({ legacyWriter }) => legacyWriter === undefined)) {
-    const spelt = missing.map(
-      (name, index) => (/-preview$/i.test(name) ? features[index].preview : features[index].name) as string,
-    )
-    return namedProtocol([...featuresOf(protocol), ...spelt], protocol.minReaderVersion)
+    return named
   }
-  return {
+  const legacy: Protocol = {
     kind: 'protocol',
     minReaderVersion: Math.max(protocol.minReaderVersion, features.some(({ reader }) => reader) ? 2 : 1),
     minWriterVersion: Math.max(protocol.minWriterVersion, ...features.map(({ legacyWriter = 0 }) => legacyWriter)),
   }
+  return exact && featuresOf(legacy).length > featuresOf(named).length ? named : legacy
 }
 
 /** Raises the versions, as `delta.minReaderVersion` and `delta.minWriterVersion` ask. They are never lowered. */
