@@ -87,9 +87,18 @@ export async function openFiles(
       meter.finish(file)
     }
   }
+  return { schema, warnings: warningsOf(opened), batches: () => coalesce(read()) }
+}
+
+function warningsOf(opened: readonly Opened[]): Warning[] {
   // One for each column, however many files have the same fault.
-  const warnings = new Map(opened.flatMap(({ source }) => [...(source.warnings ?? [])]))
-  return { schema, warnings: [...warnings.values()], batches: () => coalesce(read()) }
+  const byColumn = new Map(opened.flatMap(({ source }) => [...(source.warnings ?? [])]))
+  // A failed export leaves such a file, and overwriting with it would empty a table.
+  const empty = opened.filter(({ source }) => source.schema.fields.length === 0)
+  return [
+    ...empty.map(({ file }) => ({ code: 'EMPTY_FILE', message: `${file.name} holds no data` })),
+    ...byColumn.values(),
+  ]
 }
 
 async function resolveFiles(inputs: readonly (InputFile | string)[]): Promise<InputFile[]> {

@@ -8,7 +8,7 @@ import type { ReadFilesOptions } from './options.ts'
 export interface FileData extends AsyncIterable<RecordBatch> {
   /** The columns of all the files together. Every one is nullable. */
   readonly schema: StructType
-  /** Names each CSV column that looks like numbers or dates but is read as text, with the value that made it so. */
+  /** Names each empty file, and each CSV column that looks like numbers or dates but is read as text. */
   readonly warnings: readonly Warning[]
 }
 

@@ -27,3 +27,8 @@ test('does not warn of words, codes, numbers or a declared string', async () => 
     expect(await warningsOf(values)).toEqual([])
   expect(await warningsOf(['1', 'n/a'], { schema: schema({ x: types.string }) })).toEqual([])
 })
+
+test('warns of a file that holds nothing', async () => {
+  const { warnings } = await readFiles([file('id\n1\n'), file('', 'b.csv'), file('\n', 'c.jsonl')])
+  expect(warnings.map(({ message }) => message)).toEqual(['b.csv holds no data', 'c.jsonl holds no data'])
+})
