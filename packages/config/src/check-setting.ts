@@ -1,4 +1,4 @@
-import { editDistance, getOwn, quote, type Warning } from '@siltlake/core/internal'
+import { editDistance, getOwn, nearest, quote, type Warning } from '@siltlake/core/internal'
 import { checkProperty, unknownKey } from './check-property.ts'
 import { afterPrefix, DEFAULTS_PREFIX, globalKeyOf, PROPERTY_PREFIX, RUNTIME_PREFIX } from './definition.ts'
 import type { SettingDefinition } from './definition.ts'
@@ -54,6 +54,8 @@ export function settingKey(given: string): string {
   if (SETTABLE_PROPERTIES.includes(key)) {
     throw configError(key, `${key} is a table property. Set it on a table, or set ${globalKeyOf(key)}`)
   }
+  if (key.startsWith(PROPERTY_PREFIX))
+    throw unknownKey('setting', key, [globalKeyOf(nearest(key, SETTABLE_PROPERTIES) as string)])
   const settings = [...Object.keys(SETTINGS), ...SETTABLE_PROPERTIES.map(globalKeyOf)]
   // A key that lacks its prefix is far from the right one by edit distance.
   const completed = settings.filter((known) => known.toLowerCase().endsWith(`.${key.toLowerCase()}`))
