@@ -16,6 +16,9 @@ export interface ListedCommit {
   readonly fileTime: number
 }
 
+/** A commit's time depends on those of the commits just before it, when they came within milliseconds. */
+export const LEAD_IN = 100
+
 export function usesInCommitTimestamps(session: Session, protocol: Protocol, properties: StringMap): boolean {
   return supports(protocol, 'inCommitTimestamp') && getProperty(session, properties, 'delta.enableInCommitTimestamps')
 }

@@ -17,6 +17,7 @@ import { resolveSnapshot, type TableRef } from '../table.ts'
 import {
   firstTimedVersion,
   fromMillis,
+  LEAD_IN,
   listedCommits,
   readCommitInfo,
   requireInCommitTimestamp,
@@ -42,9 +43,6 @@ export interface HistoryEntry {
   readonly userMetadata?: string
   readonly engineInfo?: string
 }
-
-/** A commit's time depends on those of the commits just before it, when they came within milliseconds. */
-const LEAD_IN = 100
 
 /** The commits that the log still holds, newest first. */
 export async function history(
