@@ -56,6 +56,9 @@ importers:
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../../packages/alter
+      '@siltlake/cdf':
+        specifier: workspace:^
+        version: link:../../packages/cdf
       '@siltlake/config':
         specifier: workspace:^
         version: link:../../packages/config
@@ -74,6 +77,9 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../../packages/scan
+      '@siltlake/vacuum':
+        specifier: workspace:^
+        version: link:../../packages/vacuum
       '@siltlake/write':
         specifier: workspace:^
         version: link:../../packages/write
@@ -117,6 +123,30 @@ importers:
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write
+
+  packages/cdf:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../scan
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
 
   packages/compute:
     dependencies:
@@ -242,6 +272,9 @@ importers:
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../alter
+      '@siltlake/cdf':
+        specifier: workspace:^
+        version: link:../cdf
       '@siltlake/compute':
         specifier: workspace:^
         version: link:../compute
@@ -287,6 +320,24 @@ importers:
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+
+  packages/vacuum:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage

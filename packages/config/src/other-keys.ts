@@ -22,7 +22,6 @@ export const FIXED_SETTINGS: Readonly<Record<string, readonly string[]>> = {
   'spark.sql.session.timeZone': ['UTC', 'Etc/UTC', 'GMT', 'Etc/GMT', 'Z', '+00:00'],
   'spark.sql.storeAssignmentPolicy': ['ANSI'],
   'spark.sql.timestampType': ['TIMESTAMP_LTZ'],
-  'spark.databricks.delta.changeDataFeed.timestampOutOfRange.enabled': ['false'],
   'spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled': ['false'],
   'spark.databricks.delta.dynamicPartitionOverwrite.enabled': ['true'],
   'spark.databricks.delta.replaceWhere.constraintCheck.enabled': ['true'],
@@ -80,15 +79,11 @@ export const TUNING_SETTINGS: readonly string[] = [
   'snapshotLoading.maxRetries',
   'stats.',
   'update.deletionVectors.persistent',
-  'vacuum.logging.enabled',
   'vacuum.parallelDelete.',
 ].map((name) => RUNTIME_PREFIX + name)
 
 /** Properties whose feature Siltlake lacks, each with the value that asks for nothing, if there is one. */
 export const UNSUPPORTED_PROPERTIES: Readonly<Record<string, string | null>> = {
-  'delta.autoOptimize': 'false',
-  'delta.autoOptimize.autoCompact': 'false',
-  'delta.autoOptimize.optimizeWrite': 'false',
   'delta.checkpointRetentionDuration': null,
   'delta.compatibility.symlinkFormatManifest.enabled': 'false',
   'delta.coordinatedCommits.commitCoordinator-preview': null,

@@ -1,5 +1,5 @@
 import type { SettingDefinition } from './definition.ts'
-import { BOOLEAN, CODEC, integer, LONG, NAME, oneOf, SIZE, TEXT } from './value-types.ts'
+import { AUTO_COMPACT, BOOLEAN, CODEC, integer, LONG, NAME, oneOf, SIZE, TEXT } from './value-types.ts'
 
 /** Every setting of a session that has an effect. */
 export const SETTINGS = {
@@ -13,6 +13,11 @@ export const SETTINGS = {
     default: 'snappy',
     doc: 'Compression of new data files, unless the table sets `delta.parquet.compression.codec`. `none` means `uncompressed`, and `lz4` means `lz4_raw`.',
   },
+  'spark.sql.sources.parallelPartitionDiscovery.parallelism': {
+    type: integer(1),
+    default: '1000',
+    doc: 'The most folders that VACUUM lists at once.',
+  },
   'spark.sql.sources.partitionOverwriteMode': {
     type: oneOf(['static', 'dynamic']),
     default: 'static',
@@ -23,6 +28,25 @@ export const SETTINGS = {
     default: 'false',
     doc: 'Lets a table store `delta.` properties that Siltlake does not know.',
   },
+  'spark.databricks.delta.changeDataFeed.timestampOutOfRange.enabled': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: 'Lets a read of the change feed name a time after the newest commit: as the start it gives no rows, and as the end it means the newest version.',
+  },
+  'spark.databricks.delta.autoCompact.enabled': {
+    type: AUTO_COMPACT,
+    doc: 'Turns auto compaction on or off for every table, whatever its properties say.',
+  },
+  'spark.databricks.delta.autoCompact.maxFileSize': {
+    type: SIZE,
+    default: '128m',
+    doc: 'The largest file that auto compaction makes, unless the table sets `delta.targetFileSize`. It merges files under half of this.',
+  },
+  'spark.databricks.delta.autoCompact.minNumFiles': {
+    type: integer(0),
+    default: '50',
+    doc: 'How many small files a partition must have before auto compaction merges them.',
+  },
   'spark.databricks.delta.checkpointV2.topLevelFileFormat': {
     type: oneOf(['json', 'parquet']),
     default: 'json',
@@ -31,6 +55,24 @@ export const SETTINGS = {
   'spark.databricks.delta.commitInfo.userMetadata': {
     type: TEXT,
     doc: 'A note recorded with every commit and shown in history. The `userMetadata` option overrides it.',
+  },
+  'spark.databricks.delta.optimize.batchSize': {
+    type: SIZE,
+    default: '4g',
+    doc: 'OPTIMIZE and REORG commit each time that they have rewritten about this much.',
+  },
+  'spark.databricks.delta.optimize.clustering.mergeStrategy.minCubeSize.threshold': {
+    type: SIZE,
+    default: '100g',
+    doc: 'Files that were clustered together are left alone once they come to this much. Clustering sorts up to 1.5 times as much at once.',
+  },
+  'spark.databricks.delta.optimize.maxFileSize': {
+    type: SIZE,
+    doc: 'The size of the files that OPTIMIZE makes, in place of any that the table gives. The `targetSize` option overrides it.',
+  },
+  'spark.databricks.delta.optimizeWrite.enabled': {
+    type: BOOLEAN,
+    doc: 'Turns optimized writes on or off for every table. The `optimizeWrite` option overrides it.',
   },
   'spark.databricks.delta.retentionDurationCheck.enabled': {
     type: BOOLEAN,
@@ -56,6 +98,10 @@ export const SETTINGS = {
     type: integer(1),
     default: '10',
     doc: 'How many shards of the log are read and parsed at once.',
+  },
+  'spark.databricks.delta.vacuum.logging.enabled': {
+    type: BOOLEAN,
+    doc: 'Records each VACUUM in history, as a start and an end commit. Unset, it is on everywhere but on S3.',
   },
   'spark.databricks.delta.write.txnAppId': {
     type: NAME,

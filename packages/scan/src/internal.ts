@@ -1,3 +1,4 @@
+export * from './lazy-rows.ts'
 export * from './open-file.ts'
 export * from './query.ts'
 export * from './read-files.ts'

@@ -51,11 +51,21 @@ export async function* openFiles<File extends DataFile>(
 }
 
 /** Runs a query over files, and gives the row groups that have selected rows, in order. */
-export async function* readFiles<File extends DataFile>(
+export function readFiles<File extends DataFile>(
   origin: FileOrigin,
   query: Query,
   files: Files<File>,
   options: ReadOptions<File> = {},
+): AsyncGenerator<FileBatch<File>> {
+  return readOpenFiles(origin, query, openFiles(origin, query, files, options), options)
+}
+
+/** As `readFiles`, for a caller that looks at the footers first and may leave row groups out. */
+export async function* readOpenFiles<File extends DataFile>(
+  origin: FileOrigin,
+  query: Query,
+  sources: AsyncIterable<OpenFile<File>>,
+  options: ReadOptions<File>,
 ): AsyncGenerator<FileBatch<File>> {
   const { signal } = options
   const { layout, dataSchema, predicate, keep, output, outputSchema } = query
@@ -66,7 +76,7 @@ export async function* readFiles<File extends DataFile>(
     group: OpenFile['rowGroups'][number]
     bytes: number
   }> {
-    for await (const source of openFiles(origin, query, files, options)) {
+    for await (const source of sources) {
       for (const group of source.rowGroups) {
         const { fetched, decoded } = rowGroupSize(source.parquet, source.plan, group.index)
         yield { source, group, bytes: fetched + decoded }

@@ -133,12 +133,17 @@ export class TableScan {
   }
 }
 
-export async function openScan(table: TableRef | Snapshot<unknown>, options: ScanOptions = {}): Promise<TableScan> {
-  checkOptions('scan', options, ['version', 'timestamp', 'columns', 'where', 'params', 'limit', 'values'])
+/** Checks the options that every read has. `others` names the rest of this operation's. */
+export function checkReadOptions(operation: string, options: ScanOptions, others: readonly string[]): void {
+  checkOptions(operation, options, [...others, 'columns', 'where', 'params', 'limit', 'values'])
   checkCount('limit', options.limit)
   const { values = 'exact', where = '' } = options
   if (values !== 'exact' && values !== 'json')
     throw new DeltaError('INVALID_ARGUMENT', `values must be 'exact' or 'json', not ${quote(String(values))}`)
   if (typeof where !== 'string') throw new DeltaError('INVALID_ARGUMENT', 'where must be a SQL predicate, as a string')
+}
+
+export async function openScan(table: TableRef | Snapshot<unknown>, options: ScanOptions = {}): Promise<TableScan> {
+  checkReadOptions('scan', options, ['version', 'timestamp'])
   return new TableScan(await resolveSnapshot(table, options), options)
 }

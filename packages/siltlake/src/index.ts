@@ -3,6 +3,7 @@
  * @module siltlake
  */
 export * from '@siltlake/alter'
+export * from '@siltlake/cdf'
 export * from '@siltlake/compute'
 export * from '@siltlake/config'
 export * from '@siltlake/core'

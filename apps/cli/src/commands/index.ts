@@ -9,6 +9,7 @@ interface CommandEntry {
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   write: { summary: 'Write files to a table, creating it if it is missing', load: () => import('./write.ts') },
   read: { summary: "Print a table's rows", load: () => import('./read.ts') },
+  changes: { summary: 'Print the rows that a range of commits changed', load: () => import('./changes.ts') },
   describe: { summary: "Print a table's columns, size, properties and features", load: () => import('./describe.ts') },
   history: { summary: "List a table's commits, newest first", load: () => import('./history.ts') },
   files: { summary: "List a table's live data files", load: () => import('./files.ts') },
