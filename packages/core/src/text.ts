@@ -43,10 +43,12 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best
 }
 
-/** A sentence to append to a message, with its leading space; empty when there are no candidates. */
+/** A sentence to append to a message, with its leading space; empty when no candidate is anything like the word. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const best = nearest(word, candidates)
-  return best === undefined ? '' : ` Did you mean ${quote(best)}?`
+  if (best === undefined) return ''
+  const [a, b] = [word, best].map((text) => text.slice(0, 200).toLowerCase())
+  return editDistance(a, b) <= 0.75 * Math.max(a.length, b.length) ? ` Did you mean ${quote(best)}?` : ''
 }
 
 export function editDistance(a: string, b: string): number {
