@@ -98,7 +98,7 @@ export class TableRoot {
   }
 }
 
-export function deletionVectorId({ storageType, pathOrInlineDv, offset }: DeletionVector): string {
+function deletionVectorId({ storageType, pathOrInlineDv, offset }: DeletionVector): string {
   return `${storageType}${pathOrInlineDv}${offset === undefined ? '' : `@${offset}`}`
 }
 

@@ -98,6 +98,21 @@ describe('a commit', () => {
     expect(await table.exists()).toBe(true)
   })
 
+  test('cannot leave files behind that lack the new partition values or row ids', async () => {
+    const { table } = await watchedTable({ columns: 'id long, p int' })
+    await commit(table, [fileOfIds('a', 1, 2)])
+    const changes = [
+      [{ properties: { 'delta.enableRowTracking': true } }, fileOfIds('a', 1, 2, { dataChange: false })],
+      [{ partitionColumns: ['p'] }, removal('a')],
+    ] as const
+    for (const [change, remedy] of changes) {
+      await expect(define(table, change)).rejects.toMatchObject({ code: 'INVALID_ARGUMENT', path: 'a' })
+      const txn = await beginTransaction(table)
+      txn.updateMetadata(change)
+      expect(await txn.commit({ operation: 'DEFINE', actions: [remedy] })).toMatchObject({ committed: true })
+    }
+  })
+
   test('that is cancelled does not land', async () => {
     const { table } = await watchedTable()
     const control = new AbortController()

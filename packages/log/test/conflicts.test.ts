@@ -157,6 +157,10 @@ test('a change based on a snapshot fails once that is out of date, and is never 
 describe('changes to the definition', () => {
   const addColumn: Operation = async (txn) => (txn.updateMetadata({ schema: parseSchema('id long, b int') }), [])
   const check: Operation = async (txn, own) => (await txn.files(), set({ 'delta.constraints.c': 'id >= 0' })(txn, own))
+  const trackRows: Operation = async (txn) => {
+    txn.updateMetadata({ properties: { 'delta.enableRowTracking': true } })
+    return (await txn.files()).map((add) => ({ ...add, dataChange: false }))
+  }
   const feature = (name: string) => set({ [`delta.feature.${name}`]: 'supported' })
 
   test.each<[string, Operation, Operation, string]>([
@@ -167,12 +171,7 @@ describe('changes to the definition', () => {
     ['two property changes conflict', set({ a: 1 }), set({ b: 1 }), 'METADATA_CHANGED'],
     ['two protocol changes conflict', feature('deletionVectors'), feature('domainMetadata'), 'PROTOCOL_CHANGED'],
     ['an append fails once files need more', append(1), feature('materializePartitionColumns'), 'PROTOCOL_CHANGED'],
-    [
-      'a rewrite fails once rows have ids',
-      rewrite('id < 10', 5),
-      set({ 'delta.enableRowTracking': true }),
-      'METADATA_CHANGED',
-    ],
+    ['a rewrite fails once rows have ids', rewrite('id < 10', 5), trackRows, 'METADATA_CHANGED'],
   ])('%s', async (_, loser, winner, expected) => expect(await race(await seeded(), loser, winner)).toBe(expected))
 
   test.each([

@@ -3,7 +3,7 @@ import { parseSchema } from '@siltlake/expr/internal'
 import { beginTransaction, checkpoint, compactLog, deltaTable, type Snapshot } from '@siltlake/log'
 import { HandLog, line } from '@siltlake/testkit'
 import { describe, expect, test } from 'vitest'
-import { commit, define, file, livePaths, watchedTable } from './tables.ts'
+import { commit, define, type Definition, file, livePaths, watchedTable } from './tables.ts'
 
 /** The two versions, then the writer features beyond the two that every new table has; readers' ones get a star. */
 function summary({ protocol }: Snapshot): string {
@@ -87,7 +87,7 @@ describe('the lowest protocol', () => {
     await define(table, { schema, properties: { 'delta.feature.timestampNtz': 'supported' } })
   })
 
-  test.each([
+  test.each<ConfigValues>([
     { 'delta.feature.catalogManaged': 'supported' },
     { 'delta.minReaderVersion': 4 },
     { 'delta.minWriterVersion': 8 },
@@ -204,7 +204,7 @@ describe('refusals', () => {
     })
   })
 
-  test.each([
+  test.each<Definition>([
     { columns: 'a long', partitionColumns: ['a'] },
     { columns: 'a long, b array<int>', partitionColumns: ['b'] },
     { columns: 'a long, b int, c int', partitionColumns: ['b', 'B'] },

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { type JsonObject, parseJson, stringifyJson } from '@siltlake/core/internal'
+import { isJsonObject, type JsonObject, parseJson, stringifyJson } from '@siltlake/core/internal'
 import { tempFolder } from './index.ts'
 
 export const DAY = 86_400_000
@@ -70,7 +70,8 @@ export class HandLog {
 
   /** The bodies of one kind of action in a commit. */
   actions(version: number, kind: string): JsonObject[] {
-    return this.lines(logName(version)).flatMap((action) => (action[kind] as JsonObject | undefined) ?? [])
+    const bodies = this.lines(logName(version)).map((action) => action[kind])
+    return bodies.filter(isJsonObject)
   }
 
   names(subfolder = ''): string[] {

@@ -11,7 +11,7 @@ import type { Action, AddFile, DeletionVector, Metadata, PartitionValues, Remove
 
 type Member = JsonValue | undefined
 
-export const NO_PARTITION: PartitionValues = Object.freeze({})
+const NO_PARTITION: PartitionValues = Object.freeze({})
 
 /** Parses one line of a commit. An action that the protocol does not define is ignored, as it says. */
 export function parseAction(line: string, path: string): Action | undefined {

@@ -1,6 +1,6 @@
 import { getSetting } from '@siltlake/config/internal'
 import type { JsonObject } from '@siltlake/core/internal'
-import { type Action, isFileAction, type Metadata, ofKind, type Protocol } from '../actions/actions.ts'
+import { type Action, isFileAction, type Metadata, ofKind } from '../actions/actions.ts'
 import { commitTime, firstTimedVersion, usesInCommitTimestamps } from '../history/commit-times.ts'
 import { asTexts } from '../history/history.ts'
 import type { TableSnapshot } from '../snapshot.ts'
@@ -30,8 +30,9 @@ export async function prepareCommit(
 ): Promise<PreparedCommit> {
   const { session } = txn.table
   const version = (latest?.version ?? -1) + 1
-  const protocol = ofKind(checker.actions, 'protocol').at(0) ?? (latest?.protocol as Protocol)
-  const { configuration } = ofKind(checker.actions, 'metaData').at(0) ?? (latest?.metadata as Metadata)
+  const current = latest?.layout ?? txn.layout
+  const protocol = ofKind(checker.actions, 'protocol').at(0) ?? current.protocol
+  const { configuration } = ofKind(checker.actions, 'metaData').at(0) ?? current.metadata
   const now = Date.now()
   const timed = usesInCommitTimestamps(session, protocol, configuration)
   const inCommitTimestamp = timed ? Math.max(now, (await lastCommitTime(latest, txn.options.signal)) + 1) : undefined
