@@ -52,6 +52,21 @@ test('of racing checkpoints one is written, and none is replaced under its reade
   expect(await checkpoint(table)).toMatchObject({ written: false })
 })
 
+test('a checkpoint too large to create from memory is streamed', async () => {
+  const { table, store, open } = await watchedTable({
+    properties: { 'delta.parquet.compression.codec': 'uncompressed' },
+  })
+  const tags = (n: number) => ({ note: `${n}`.padEnd(2 ** 20, '.') })
+  await commit(
+    table,
+    range(1, 36).map((n) => file(`${n}`, { tags: tags(n) })),
+  )
+  await checkpoint(table)
+  expect(store.calls).toContainEqual({ method: 'put', path: `t/_delta_log/${classic(1)}` })
+  await store.delete(`t/_delta_log/${logName(1)}`)
+  expect((await liveFiles(open())).filter((add) => add.tags?.note === tags(Number(add.path)).note)).toHaveLength(36)
+})
+
 describe('what survives a checkpoint', () => {
   test('large numbers, unknown properties, tags, domains and column metadata, after our own commits too', async () => {
     const big = 2n ** 63n - 1n
