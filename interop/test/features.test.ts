@@ -43,7 +43,7 @@ interface Case extends Partial<Definition> {
   /** In place of the engine's `create`. */
   readonly create?: { readonly spark?: Step; readonly siltlake?: Step }
   /** What the first engine does after it has written items 1 to 4. */
-  readonly change?: { readonly spark: Step; readonly siltlake: Step }
+  readonly change?: { readonly spark?: Step; readonly siltlake?: Step }
   /** The values to write beside an item's own. */
   readonly extra?: (id: bigint) => Row
   /** What is read of a row that was written, or nothing if it has gone. */
@@ -61,11 +61,11 @@ const supported = (feature: string) => ({ [`delta.feature.${feature}`]: 'support
 const alter = (clause: string) => (table: string) => spark.sql(`ALTER TABLE ${ref(table)} ${clause}`)
 const snapshotOf = (table: string) => deltaTable(table).snapshot()
 
-async function commitDomain(table: string, domain: string, configuration: string) {
+async function commitDomain(table: string) {
   const txn = await beginTransaction(table)
   await txn.commit({
     operation: 'SET DOMAIN',
-    actions: [{ kind: 'domainMetadata', domain, configuration, removed: false }],
+    actions: [{ kind: 'domainMetadata', domain: 'app', configuration: '{"a":1}', removed: false }],
   })
 }
 
@@ -88,7 +88,7 @@ function columnMapping(mode: string): Case {
       spark: alter('RENAME COLUMN old TO renamed'),
       siltlake: (table) => renameColumn(table, 'old', 'renamed'),
     },
-    read: ({ old: _, ...row }) => ({ ...row, renamed: -row.id }),
+    read: ({ old: _old, ...row }) => ({ ...row, renamed: -row.id }),
   }
 }
 
@@ -105,6 +105,26 @@ function v2Checkpoint(format: string): Case {
       await truncateLog(table, version)
       expect(logFiles(table)).toContainEqual(expect.stringMatching(`^0+${version}\\.checkpoint\\..{36}\\.${format}$`))
       await expectRows(table, items(1, 2, 3, 4, 5, 6, 7, 8), { readers: [siltlake] })
+    },
+  }
+}
+
+function rowTracking(name: string, properties = {}): Case {
+  return {
+    name,
+    feature: 'rowTracking',
+    properties: { 'delta.enableRowTracking': 'true', ...properties },
+    async check(table) {
+      const columns = 'id, _metadata.row_id, _metadata.row_commit_version'
+      const before = await spark.read(table, { columns })
+      expect(new Set(before.map((row) => row.row_id)).size).toBe(8)
+      // Spark's rewrite stores the ids in the file, and Siltlake's must carry them on.
+      await spark.sql(`DELETE FROM ${ref(table)} WHERE id = 1`)
+      await write(table, items(2, 6), { mode: 'overwrite', replaceWhere: 'id IN (2, 6)' })
+      const after = await spark.read(table, { columns })
+      const untouched = (rows: Row[]) => rows.filter(({ id }) => id !== 1n && id !== 2n && id !== 6n)
+      expectUnordered(untouched(after), untouched(before))
+      expect(new Set([...before, ...after].map((row) => row.row_id)).size).toBe(10)
     },
   }
 }
@@ -203,28 +223,12 @@ const CASES: Case[] = [
     name: 'domainMetadata',
     properties: supported('domainMetadata'),
     // Spark has no statement that sets a domain of the user's own.
-    change: {
-      spark: (table) => commitDomain(table, 'app', '{"a":1}'),
-      siltlake: (table) => commitDomain(table, 'app', '{"a":1}'),
-    },
+    change: { spark: commitDomain, siltlake: commitDomain },
     check: async (table) => expect((await snapshotOf(table)).domainMetadata('app')).toBe('{"a":1}'),
   },
-  {
-    name: 'rowTracking',
-    properties: { 'delta.enableRowTracking': 'true' },
-    async check(table) {
-      const columns = 'id, _metadata.row_id, _metadata.row_commit_version'
-      const before = await spark.read(table, { columns })
-      expect(new Set(before.map((row) => row.row_id)).size).toBe(8)
-      // Spark's rewrite stores the ids in the file, and Siltlake's must carry them on.
-      await spark.sql(`DELETE FROM ${ref(table)} WHERE id = 1`)
-      await write(table, items(2, 6), { mode: 'overwrite', replaceWhere: 'id IN (2, 6)' })
-      const after = await spark.read(table, { columns })
-      const untouched = (rows: Row[]) => rows.filter(({ id }) => id !== 1n && id !== 2n && id !== 6n)
-      expectUnordered(untouched(after), untouched(before))
-      expect(new Set([...before, ...after].map((row) => row.row_id)).size).toBe(10)
-    },
-  },
+  rowTracking('rowTracking'),
+  rowTracking('rowTracking with deletion vectors', { 'delta.enableDeletionVectors': 'true' }),
+  rowTracking('rowTracking with column mapping', { 'delta.columnMapping.mode': 'id' }),
   {
     name: 'inCommitTimestamp',
     change: {
@@ -254,11 +258,9 @@ const CASES: Case[] = [
     name: 'clustering',
     create: {
       spark: (table) => spark.sql(`CREATE TABLE ${ref(table)} (${ITEMS}) USING delta CLUSTER BY (id)`),
-      async siltlake(table) {
-        await siltlake.create(table, { schema: ITEMS, properties: supported('clustering') })
-        await commitDomain(table, 'delta.clustering', '{"clusteringColumns":[["id"]],"domainName":"delta.clustering"}')
-      },
     },
+    // Siltlake appends to clustered tables, and leaves choosing their columns to Spark.
+    change: { siltlake: alter('CLUSTER BY (id)') },
     async check(table) {
       await spark.sql(`OPTIMIZE ${ref(table)}`)
       expect(await describeTable(table)).toMatchObject({ clusteringColumns: ['id'], numFiles: 1 })
@@ -288,7 +290,15 @@ const TURNS = [
   { first: siltlake, second: spark, role: 'siltlake' },
 ] as const
 
-for (const { name, feature = name, schema = ITEMS, partitionBy, properties, ...steps } of CASES) {
+for (const {
+  name,
+  feature = name,
+  schema = ITEMS,
+  partitionBy,
+  properties,
+  read = (row: Row) => row,
+  ...steps
+} of CASES) {
   const rowsOf = (...ids: number[]) =>
     items(...ids).map((row) => ({ ...row, ...steps.extra?.(row.id as bigint) }) as Row & { id: bigint })
 
@@ -297,7 +307,7 @@ for (const { name, feature = name, schema = ITEMS, partitionBy, properties, ...s
       const table = newTable()
       await (steps.create?.[role] ?? (() => first.create(table, { schema, partitionBy, properties })))(table)
       await first.append(table, rowsOf(1, 2, 3, 4))
-      await steps.change?.[role](table)
+      await steps.change?.[role]?.(table)
 
       await second.append(table, rowsOf(5, 6))
       await second.checkpoint(table)
@@ -310,9 +320,9 @@ for (const { name, feature = name, schema = ITEMS, partitionBy, properties, ...s
 
       await first.append(table, rowsOf(7, 8))
       if (steps.refused) await expect(second.append(table, [steps.refused])).rejects.toThrow(REFUSAL)
-      const expected = rowsOf(1, 2, 3, 4, 5, 6, 7, 8).flatMap((row): Row | Row[] =>
-        steps.read ? (steps.read(row) ?? []) : row,
-      )
+      const expected = rowsOf(1, 2, 3, 4, 5, 6, 7, 8)
+        .map(read)
+        .filter((row) => row !== undefined)
       await expectRows(table, expected, { columns: steps.columns, readers: steps.withoutDeltaRs && WITHOUT_DELTA_RS })
       if (feature) expect((await snapshotOf(table)).features).toContain(feature)
       await steps.check?.(table)

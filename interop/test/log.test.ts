@@ -92,6 +92,38 @@ test("Siltlake reads and writes on from delta-rs's checkpoint", async () => {
   await expectRows(table, upTo(2))
 })
 
+/** Makes the log files below a version older than any retention. */
+function expireLog(table: string, version: number) {
+  for (const name of logFiles(table)) {
+    if (Number(name.slice(0, 20)) < version) utimesSync(join(table, '_delta_log', name), 1, 1)
+  }
+}
+
+test.for(['classic', 'v2'])("Spark reads every version that Siltlake's log clean-up leaves: %s", async (policy) => {
+  const table = await writeVersions(5, { 'delta.checkpointInterval': '3', 'delta.checkpointPolicy': policy })
+  expireLog(table, 5)
+  await siltlake.checkpoint(table)
+  expect(logFiles(table)[0]).toMatch(/^0+3\./)
+  await expectRows(table, upTo(3), { version: 3 })
+  await spark.append(table, items(6))
+  await expectRows(table, upTo(6))
+})
+
+test('Siltlake keeps the checkpoints that Spark protects when it drops a feature', async () => {
+  const table = await writeVersions(1, { 'delta.feature.vacuumProtocolCheck': 'supported' })
+  await spark.sql(`ALTER TABLE ${ref(table)} DROP FEATURE vacuumProtocolCheck`)
+  const { version, features } = await deltaTable(table).snapshot()
+  expect(features).toContain('checkpointProtection')
+  const checkpoints = logFiles(table).filter((name) => /^\d+\.checkpoint/.test(name))
+  expireLog(table, version)
+  await siltlake.append(table, items(2))
+  await siltlake.checkpoint(table)
+  expect(logFiles(table)).toEqual(expect.arrayContaining(checkpoints))
+  await spark.forget()
+  await spark.append(table, items(3))
+  await expectRows(table, upTo(3))
+})
+
 test("Spark's VACUUM keeps the files that Siltlake's checkpoint names, live or removed", async () => {
   const table = await writeVersions(1)
   const snapshot = await deltaTable(table).snapshot()

@@ -70,9 +70,9 @@ const FILES = [...rows.map((row) => [row]), rows.slice(0, 2), rows].map((file, a
 )
 
 /** A filtered read gives the rows for which the same engine, reading every row, finds the predicate true. */
-async function expectSoundSkipping(table: string, reader: Reader, predicates = PREDICATES) {
-  const all = await reader.read(table, { columns: ['id', ...predicates.map((p, i) => `(${p}) AS p${i}`)].join(', ') })
-  for (const [i, where] of predicates.entries()) {
+async function expectSoundSkipping(table: string, reader: Reader) {
+  const all = await reader.read(table, { columns: ['id', ...PREDICATES.map((p, i) => `(${p}) AS p${i}`)].join(', ') })
+  for (const [i, where] of PREDICATES.entries()) {
     const expected = new Set(all.filter((row) => row[`p${i}`]).map(({ id }) => id))
     const found = await reader.read(table, { columns: 'id', where })
     expect(expected.size, where).toBeGreaterThan(0)
@@ -97,11 +97,7 @@ test("Spark filters by the struct statistics of Siltlake's checkpoint, and does 
   })
   await siltlake.checkpoint(table)
   await truncateLog(table, FILES.length - 1)
-  await expectSoundSkipping(
-    table,
-    spark,
-    PREDICATES.filter((_, i) => i % 3 === 0),
-  )
+  await expectSoundSkipping(table, spark)
   await expectSoundSkipping(table, siltlake)
   expect(await spark.countFiles(table, { where: 'id = 101' })).toBe(1)
 })

@@ -78,12 +78,16 @@ test.for(['none', 'name', 'id'])('mergeSchema by each engine in turn, with colum
 
   const narrow = { a: 1n, b: null }
   const blank = { box: null, list: null, lookup: null, ours: null, theirs: null }
-  await expectRows(table, [
+  const rows = [
     { ...blank, id: 1n, box: narrow, list: [narrow], lookup: map(['k', narrow]) },
     { ...blank, id: 2n, box: wide, list: [wide], lookup: map(['k', wide]), ours: true },
     { ...blank, id: 3n, theirs: 'x' },
     { ...blank, id: 4n, theirs: 'y' },
-  ])
+  ]
+  await expectRows(table, rows, { readers: WITHOUT_DELTA_RS })
+  // delta-rs cannot read a map whose struct values have gained a field.
+  const others = rows.map(({ lookup: _lookup, ...row }) => row)
+  await expectRows(table, others, { columns: 'id, box, list, ours, theirs', readers: [deltaRs] })
 })
 
 test('mergeSchema widens a type', async () => {
