@@ -59,12 +59,18 @@ importers:
       '@siltlake/cdf':
         specifier: workspace:^
         version: link:../../packages/cdf
+      '@siltlake/clone':
+        specifier: workspace:^
+        version: link:../../packages/clone
       '@siltlake/config':
         specifier: workspace:^
         version: link:../../packages/config
       '@siltlake/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@siltlake/dml':
+        specifier: workspace:^
+        version: link:../../packages/dml
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../../packages/expr
@@ -74,6 +80,9 @@ importers:
       '@siltlake/log':
         specifier: workspace:^
         version: link:../../packages/log
+      '@siltlake/optimize':
+        specifier: workspace:^
+        version: link:../../packages/optimize
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../../packages/scan
@@ -148,6 +157,36 @@ importers:
         specifier: ^21.0.0
         version: 21.2.0
 
+  packages/clone:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
+
   packages/compute:
     dependencies:
       '@siltlake/core':
@@ -165,6 +204,27 @@ importers:
       apache-arrow:
         specifier: ^21.0.0
         version: 21.2.0
+
+  packages/dml:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../scan
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
 
   packages/expr:
     dependencies:
@@ -217,6 +277,36 @@ importers:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
+
+  packages/optimize:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../scan
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
 
   packages/parquet-io:
     dependencies:
@@ -275,6 +365,9 @@ importers:
       '@siltlake/cdf':
         specifier: workspace:^
         version: link:../cdf
+      '@siltlake/clone':
+        specifier: workspace:^
+        version: link:../clone
       '@siltlake/compute':
         specifier: workspace:^
         version: link:../compute
@@ -284,6 +377,9 @@ importers:
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+      '@siltlake/dml':
+        specifier: workspace:^
+        version: link:../dml
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../expr
@@ -293,6 +389,9 @@ importers:
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
+      '@siltlake/optimize':
+        specifier: workspace:^
+        version: link:../optimize
       '@siltlake/parquet-io':
         specifier: workspace:^
         version: link:../parquet-io
@@ -302,6 +401,9 @@ importers:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
+      '@siltlake/vacuum':
+        specifier: workspace:^
+        version: link:../vacuum
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write

@@ -2,7 +2,8 @@ import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { type ConfigFile, createSession, type Session } from '@siltlake/config'
 import { DeltaError, messageOf, type OperationOptions } from '@siltlake/core/internal'
-import { type DeltaTable, deltaTable } from '@siltlake/log'
+import { type DeltaTable, deltaTable, type Hook } from '@siltlake/log'
+import { asksForAutoCompaction, AUTO_COMPACT_HOOK } from '@siltlake/log/internal'
 import type { Command } from 'commander'
 import type { Format, Pair } from './flags.ts'
 import { UsageError } from './output/messages.ts'
@@ -37,6 +38,13 @@ export interface CommandDefinition<Operands = unknown[], Flags = object> {
 /** Enough for the session to see that a file is too large, without reading an endless one. */
 const CONFIG_BYTES = 2 ** 21
 
+/** Loads its package only after a commit that needs it, so that no command starts slower. */
+const autoCompact: Hook = {
+  name: AUTO_COMPACT_HOOK,
+  afterCommit: async (event) =>
+    asksForAutoCompaction(event) ? (await import('@siltlake/optimize')).autoCompact.afterCommit(event) : undefined,
+}
+
 /** Refuses output that cannot be printed before the command has changed anything. */
 export async function createContext(flags: CommonFlags, terminal: Terminal): Promise<Context> {
   const { format = 'table', escapeFormulas = false, conf = [], propertiesFile } = flags
@@ -52,7 +60,7 @@ export async function createContext(flags: CommonFlags, terminal: Terminal): Pro
     session,
     terminal,
     operation: { signal: terminal.signal, onProgress: terminal.onProgress },
-    table: (location) => deltaTable(location, { config: session }),
+    table: (location) => deltaTable(location, { config: session, hooks: [autoCompact] }),
   }
 }
 

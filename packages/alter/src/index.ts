@@ -1,11 +1,13 @@
 /**
- * Changes to a table's properties, columns, constraints and features. None rewrites a data file.
+ * Changes to a table's properties, columns, constraints and features. Only dropping a feature may rewrite data files.
  * @module @siltlake/alter
  */
 export { addColumns, type AddColumnsOptions } from './add-columns.ts'
 export { alterColumn, type ColumnChange } from './alter-column.ts'
 export type { DropOptions } from './alteration.ts'
+export { clusterBy } from './cluster-by.ts'
 export type { ColumnName, ColumnPosition } from './column-path.ts'
 export { addConstraint, dropConstraint } from './constraints.ts'
+export { dropFeature, type DropFeatureOptions } from './drop-feature/drop-feature.ts'
 export { addFeature, setProperties, unsetProperties } from './properties.ts'
 export { dropColumns, renameColumn } from './rename-and-drop.ts'

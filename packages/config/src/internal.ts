@@ -8,4 +8,4 @@ export { defaultProperties, getProperty, getRetention, getSetting } from './reso
 export type { Retention, TableProperties } from './resolve.ts'
 export { toSession } from './session.ts'
 export { type SettingKey, SETTINGS } from './settings.ts'
-export { formatSize, parseSize } from './size.ts'
+export { formatSize, parseSize, readSize } from './size.ts'

@@ -1,5 +1,5 @@
 import type { PropertyDefinition } from './definition.ts'
-import { BOOLEAN, CODEC, integer, INTERVAL, NAME, oneOf, SIZE, TEXT } from './value-types.ts'
+import { AUTO_COMPACT, BOOLEAN, CODEC, integer, INTERVAL, NAME, oneOf, SIZE, TEXT } from './value-types.ts'
 
 const COUNTER = integer(0, Number.MAX_SAFE_INTEGER)
 const FEATURE_SWITCH = { type: BOOLEAN, default: 'false', structural: true } as const
@@ -8,6 +8,21 @@ const INTERNAL = { structural: true, internal: true } as const
 /** Every table property that has an effect. */
 export const PROPERTIES = {
   'delta.appendOnly': { ...FEATURE_SWITCH, doc: 'Refuses every change that removes or alters rows.' },
+  'delta.autoOptimize': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: 'An older switch: `true` turns auto compaction on, whatever `delta.autoOptimize.autoCompact` says.',
+  },
+  'delta.autoOptimize.autoCompact': {
+    type: AUTO_COMPACT,
+    default: 'false',
+    doc: 'Compacts small files after a write. `auto` and `legacy` mean `true`.',
+  },
+  'delta.autoOptimize.optimizeWrite': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: 'Writes aim at 128 MiB files in each partition.',
+  },
   'delta.checkpoint.writeStatsAsJson': {
     type: BOOLEAN,
     default: 'true',

@@ -80,6 +80,9 @@ export const CODEC = oneOf(['uncompressed', 'snappy', 'gzip', 'zstd', 'lz4_raw']
   lz4: 'lz4_raw',
 })
 
+/** Databricks has three words for on. */
+export const AUTO_COMPACT = oneOf(['true', 'false', 'auto', 'legacy'])
+
 /** Reads what a user set, and gives the value with the text to keep. */
 export function checkValue<T>(key: string, type: ValueType<T>, text: string): { value: T; stored: string } {
   const value = type.read(text)

@@ -1,13 +1,15 @@
 import { type ConfigValues, getSetting, type Session } from '@siltlake/config/internal'
 import { checkOptions, DeltaError, quote, type Row, type StructType } from '@siltlake/core/internal'
 import type { Params } from '@siltlake/expr'
-import { CHANGE_OPTIONS, type ChangeOptions } from '@siltlake/log/internal'
+import { CHANGE_OPTIONS, type ChangeOptions, type OrderingColumns } from '@siltlake/log/internal'
 
 export interface WriteOptions<Output = Row> extends ChangeOptions {
   /** `append` by default. Either creates a missing table. */
   readonly mode?: 'append' | 'overwrite'
   /** The partition columns of a new table. An existing table must have the same, unless `overwriteSchema`. */
   readonly partitionBy?: readonly (keyof Output & string)[]
+  /** The columns that `optimize` clusters a new table by. An existing table must have the same, unless `overwriteSchema`. */
+  readonly clusterBy?: OrderingColumns<keyof Output & string>
   /** The columns of a new table, in place of those of the data; checked against an existing one. A string is SQL DDL. */
   readonly schema?: StructType | string
   /** The properties of a new table. An existing table must have the same, unless `overwriteSchema`. */
@@ -22,6 +24,8 @@ export interface WriteOptions<Output = Row> extends ChangeOptions {
   readonly params?: Params
   /** `dynamic` overwrites only the partitions that the data has rows for. */
   readonly partitionOverwriteMode?: 'static' | 'dynamic'
+  /** Aims at 128 MiB files in each partition. Overrides the session and `delta.autoOptimize.optimizeWrite`. */
+  readonly optimizeWrite?: boolean
 }
 
 /** What a write did, with Spark's names. */
@@ -57,6 +61,8 @@ export function checkWriteOptions(options: WriteOptions): void {
   const own = [
     'mode',
     'partitionBy',
+    'clusterBy',
+    'optimizeWrite',
     'schema',
     'properties',
     'mergeSchema',
@@ -69,6 +75,7 @@ export function checkWriteOptions(options: WriteOptions): void {
   const { mode, partitionBy = [], replaceWhere, partitionOverwriteMode, overwriteSchema } = options
   checkChoice('mode', mode, ['append', 'overwrite'])
   checkChoice('partitionOverwriteMode', partitionOverwriteMode, ['static', 'dynamic'])
+  checkChoice('optimizeWrite', options.optimizeWrite, [true, false])
   checkChoice('mergeSchema', options.mergeSchema, [true, false])
   checkChoice('overwriteSchema', overwriteSchema, [true, false])
   if (!Array.isArray(partitionBy) || partitionBy.some((name) => typeof name !== 'string'))

@@ -25,6 +25,7 @@ import {
   constraintsOf,
   findFeature,
   generationOf,
+  orderingColumns,
   supports,
   type TableLayout,
   type TableTransaction,
@@ -54,6 +55,7 @@ export class TableDefinition {
       return
     }
     checkPartitioning(txn.layout, options.partitionBy)
+    checkClustering(txn, options.clusterBy)
     checkSameProperties(txn, options)
     if (declared && merges) this.adopt(this.merged(declared))
     if (declared) checkDeclaredSchema(declared, txn.layout.schema, table.location)
@@ -91,7 +93,7 @@ export class TableDefinition {
 
   #define(schema: StructType): void {
     const txn = this.#txn
-    const { partitionBy = [], properties } = this.#options
+    const { partitionBy = [], clusterBy, properties } = this.#options
     const { snapshot } = txn
     txn.updateMetadata({
       schema: snapshot ? withOldMapping(schema, snapshot.layout) : withoutHistory(schema),
@@ -100,7 +102,8 @@ export class TableDefinition {
       replacing: true,
     })
     this.#defined = true
-    if (!snapshot) return
+    if (clusterBy !== undefined) txn.clusterBy(clusterBy)
+    if (!snapshot || clusterBy?.length) return
     const clustering = clusteringPaths(snapshot)
     const physical = (layout: TableLayout, path: readonly string[]): string | undefined =>
       layout
@@ -160,6 +163,19 @@ function checkPartitioning({ partitionFields }: TableLayout, asked: readonly str
   const list = (names: readonly string[]): string => names.map((name) => formatPath([name])).join(', ') || 'nothing'
   const message = `The table is partitioned by ${list(partitionFields.map(({ name }) => name))}, not by ${list(asked)}; to change that, overwrite it with overwriteSchema`
   throw new DeltaError('SCHEMA_MISMATCH', message)
+}
+
+function checkClustering(txn: TableTransaction, asked: WriteOptions['clusterBy']): void {
+  if (asked === undefined) return
+  const wanted = orderingColumns('clusterBy', txn.layout, txn.table.session, asked).map(({ path }) => path)
+  const [is, not] = [clusteringPaths(txn.requireSnapshot()), wanted].map(
+    (paths) => paths.map(formatPath).join(', ') || 'nothing',
+  )
+  if (is === not) return
+  throw new DeltaError(
+    'SCHEMA_MISMATCH',
+    `The table is clustered by ${is}, not by ${not}; to change that, use clusterBy`,
+  )
 }
 
 /** A program may pass the same properties on every run, but a different value would be silently ignored. */

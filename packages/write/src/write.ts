@@ -1,4 +1,11 @@
-import { DeltaError, type JsonObject, type Row, type RowInput, type StructType } from '@siltlake/core/internal'
+import {
+  DeltaError,
+  formatPath,
+  type JsonObject,
+  type Row,
+  type RowInput,
+  type StructType,
+} from '@siltlake/core/internal'
 import { bindPredicate, type Bound, isDeterministic } from '@siltlake/expr/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
 import {
@@ -73,7 +80,10 @@ async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOp
   let rewriter: FileRewriter | undefined
   let rules: RowRules | undefined
   const startRewriter = async (): Promise<FileRewriter> =>
-    (rewriter ??= new FileRewriter(txn, { targetBytes: await targetBytesOf(txn), changeFiles: edits.some(isPartial) }))
+    (rewriter ??= new FileRewriter(txn, {
+      targetBytes: await targetBytesOf(txn, options.optimizeWrite),
+      changeFiles: edits.some(isPartial),
+    }))
   const beforeChange = async (): Promise<void> => {
     await rewriter?.flush()
     rules = undefined
@@ -163,10 +173,12 @@ function parametersOf(
   onlyCreates: boolean,
 ): JsonObject {
   const partitionBy = layout.metadata.partitionColumns
-  if (onlyCreates) return { partitionBy, clusterBy: [], isManaged: false, properties: layout.properties }
+  const clusterBy = options.clusterBy?.map((column) => formatPath([column].flat()))
+  if (onlyCreates) return { partitionBy, clusterBy: clusterBy ?? [], isManaged: false, properties: layout.properties }
   return {
     mode: scope === 'none' ? 'Append' : 'Overwrite',
     partitionBy,
+    clusterBy,
     predicate: options.replaceWhere,
     isDynamicPartitionOverwrite: scope === 'partitions' || undefined,
     canOverwriteSchema: options.overwriteSchema || undefined,

@@ -1,6 +1,7 @@
 import { parseSchema } from '@siltlake/expr'
 import { write } from '@siltlake/write'
 import { Option } from 'commander'
+import { columnPaths } from '../column-paths.ts'
 import type { CommandDefinition } from '../context.ts'
 import { addTable, columnNames, keyValue, type Pair } from '../flags.ts'
 import { addInputFlags, type InputFlags, withInputs } from '../inputs.ts'
@@ -10,6 +11,7 @@ import { printChange } from '../output/records.ts'
 interface Flags extends InputFlags {
   readonly mode?: 'append' | 'overwrite'
   readonly partitionBy?: string[]
+  readonly clusterBy?: string[][]
   readonly replaceWhere?: string
   readonly mergeSchema?: boolean
   readonly overwriteSchema?: boolean
@@ -30,6 +32,7 @@ export default {
       .argument('<file...>', 'CSV, JSON, JSON Lines, Parquet or Arrow files; - is standard input')
       .addOption(new Option('--mode <mode>', 'append by default').choices(['append', 'overwrite']))
       .option('--partition-by <columns>', "a new table's partition columns, between commas", columnNames)
+      .option('--cluster-by <columns>', "a new table's clustering columns, between commas", columnPaths)
       .option('--replace-where <predicate>', 'overwrite only the rows that match')
       .option('--merge-schema', 'add the columns that the table lacks')
       .option('--overwrite-schema', 'with --mode overwrite, replace the columns and partitioning too')
@@ -39,7 +42,7 @@ export default {
   },
 
   async run(context, [location, paths], flags) {
-    const { partitionBy, replaceWhere, mergeSchema, overwriteSchema, property } = flags
+    const { partitionBy, clusterBy, replaceWhere, mergeSchema, overwriteSchema, property } = flags
     const { mode = replaceWhere === undefined ? 'append' : 'overwrite' } = flags
     if (mode === 'append' && (overwriteSchema || replaceWhere !== undefined))
       throw new UsageError(
@@ -52,7 +55,7 @@ export default {
     const useStored = !schema && !overwriteSchema && (await table.exists(context.operation))
     const target = useStored ? (await table.snapshot(context.operation)).schema : schema
     const properties = property && Object.fromEntries(property)
-    const options = { mode, partitionBy, replaceWhere, mergeSchema, overwriteSchema, schema, properties }
+    const options = { mode, partitionBy, clusterBy, replaceWhere, mergeSchema, overwriteSchema, schema, properties }
     const result = await withInputs(context, paths, flags, target, (data) =>
       write(table, data, { ...options, ...context.operation }),
     )

@@ -29,9 +29,10 @@ export async function commitTransaction(
   if (typeof commit.operation !== 'string')
     throw new DeltaError('INVALID_ARGUMENT', 'A commit needs the name of its operation')
   const actions = checkActions(txn, commit.actions ?? [])
-  const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...actions])
+  const carried = commit.transactions?.filter(({ appId }) => appId !== txn.app?.appId) ?? []
+  const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...actions, ...carried])
   const landed = await table.commits.inTurn(() => land(txn, commit, checker))
-  const upkeep = runUpkeep(landed, commit)
+  const upkeep = runUpkeep(landed, commit, txn.options.signal)
   if (table.deferUpkeep) table.defer(upkeep)
   return { version: landed.snapshot.version, warnings: table.deferUpkeep ? [] : await upkeep }
 }

@@ -1,10 +1,18 @@
 import { getSetting } from '@siltlake/config/internal'
-import { DeltaError, type JsonObject, type OperationOptions, type Warning } from '@siltlake/core/internal'
+import { DeltaError, formatPath, type JsonObject, type OperationOptions, type Warning } from '@siltlake/core/internal'
 import type { Bound } from '@siltlake/expr/internal'
-import { type Action, type AddFile, type ChangeFile, type DomainMetadata, type RemoveFile } from '../actions/actions.ts'
+import {
+  type Action,
+  type AddFile,
+  type AppTransaction,
+  type ChangeFile,
+  type DomainMetadata,
+  type RemoveFile,
+} from '../actions/actions.ts'
 import { ALL_FILES, fileFilter, type FileFilter } from '../files/file-filter.ts'
 import type { TableLayout } from '../layout.ts'
 import { changeMetadata, type InternalMetadataChange } from '../metadata/change-metadata.ts'
+import { clusteringAction, type OrderingColumns, orderingColumns } from '../metadata/clustering.ts'
 import { sameMetadata } from '../metadata/compare.ts'
 import { checkWritable } from '../protocol/protocol.ts'
 import { tableNotFound } from '../segment/load.ts'
@@ -12,7 +20,7 @@ import type { Snapshot, TableSnapshot } from '../snapshot.ts'
 import type { TableHandle } from '../table-handle.ts'
 import { isSnapshot, resolveTable, type TableRef } from '../table.ts'
 import { commitTransaction } from './commit.ts'
-import type { RowConflictResolver } from './conflicts.ts'
+import type { RowConflictResolver, Winner } from './conflicts.ts'
 
 /** What every change accepts. */
 export interface ChangeOptions extends OperationOptions {
@@ -53,8 +61,14 @@ export interface InternalCommit<Metrics = Readonly<Record<string, number>>> exte
   /** The metadata changes only as a side effect, so it is no conflict if another commit has made the same change. */
   readonly implicitMetadata?: boolean
   readonly resolver?: RowConflictResolver
+  /** Is shown every commit that has won against this one. Gives the actions as they must be after it, or throws. */
+  readonly rebase?: (winner: Winner, actions: readonly Action[]) => Promise<readonly Action[]>
   /** Write a checkpoint after this commit, whatever the interval. */
   readonly checkpoint?: boolean
+  /** Applications' versions that come from another table. */
+  readonly transactions?: readonly AppTransaction[]
+  /** The highest row id of the table that the added files have their ids from. */
+  readonly rowIdsUpTo?: bigint
 }
 
 export async function begin(table: TableRef, options: ChangeOptions): Promise<TableTransaction> {
@@ -85,14 +99,21 @@ export class TableTransaction {
   readsWholeTable = false
   /** The table's definition, with this transaction's changes. */
   #layout: TableLayout | undefined
+  #clustering: readonly (readonly string[])[] | undefined
   #staged: string[] = []
   #finished = false
 
-  constructor(table: TableHandle, snapshot: TableSnapshot | undefined, options: ChangeOptions) {
+  /** An `anonymous` transaction is a side step of a change, so it neither checks nor records the application's version. */
+  constructor(
+    table: TableHandle,
+    snapshot: TableSnapshot | undefined,
+    options: ChangeOptions,
+    { anonymous = false } = {},
+  ) {
     this.table = table
     this.snapshot = snapshot
     this.options = options
-    this.app = applicationOf(table, options)
+    this.app = anonymous ? undefined : applicationOf(table, options)
     this.#layout = snapshot?.layout
     if (options.userMetadata !== undefined && typeof options.userMetadata !== 'string') {
       throw new DeltaError('INVALID_ARGUMENT', 'userMetadata must be a string')
@@ -145,6 +166,29 @@ export class TableTransaction {
     this.warnings.push(...warnings)
   }
 
+  /** The physical paths of the clustering columns, with this transaction's change. */
+  get clusteringColumns(): readonly (readonly string[])[] {
+    return this.#clustering ?? this.snapshot?.clusteringColumns ?? []
+  }
+
+  /** Sets the clustering columns, and gives their names as the schema spells them. */
+  clusterBy(names: OrderingColumns): string[] {
+    const columns = orderingColumns('clusterBy', this.layout, this.table.session, names)
+    if (columns.length > 0) {
+      if (this.layout.partitionFields.length > 0)
+        throw new DeltaError('INVALID_ARGUMENT', 'A table is either partitioned or clustered, not both')
+      this.updateMetadata({ properties: { 'delta.feature.clustering': 'supported' } })
+    }
+    this.#clustering = columns.map(({ physical }) => physical)
+    return columns.map(({ path }) => formatPath(path))
+  }
+
+  /** Takes another version's or table's definition unchecked. The commit must leave only files that fit it. */
+  adoptDefinition(layout: TableLayout): void {
+    checkWritable(layout.protocol, this.table.location)
+    this.#layout = layout
+  }
+
   /** Notes a file, by store path, that is being written for this transaction and is garbage if it does not commit. */
   stage(path: string): void {
     this.#staged.push(path)
@@ -185,7 +229,7 @@ export class TableTransaction {
     return { version, committed: true, metrics, warnings: [...this.warnings, ...warnings] }
   }
 
-  /** The protocol and metadata actions that this transaction's changes come to. */
+  /** The protocol, metadata and clustering actions that this transaction's changes come to. */
   definitionActions(): Action[] {
     const { metadata, protocol } = this.layout
     const before = this.snapshot?.layout
@@ -193,6 +237,9 @@ export class TableTransaction {
     return [
       ...(same(protocol, before?.protocol) ? [] : [protocol]),
       ...(before && sameMetadata(metadata, before.metadata) ? [] : [metadata]),
+      ...(this.#clustering && !same(this.#clustering, this.snapshot?.clusteringColumns ?? [])
+        ? [clusteringAction(this.#clustering)]
+        : []),
     ]
   }
 }

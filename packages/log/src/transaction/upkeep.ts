@@ -6,6 +6,7 @@ import { readChecksum, type Totals, writeChecksum } from '../checksum.ts'
 import type { Snapshot, TableSnapshot } from '../snapshot.ts'
 import type { DeltaTable } from '../table.ts'
 import type { PreparedCommit } from './commit-actions.ts'
+import { withDefaultHooks } from './hooks.ts'
 import type { InternalCommit } from './transaction.ts'
 
 /** What a hook is told. */
@@ -15,6 +16,8 @@ export interface CommitEvent {
   readonly snapshot: Snapshot
   readonly operation: string
   readonly actions: readonly Action[]
+  /** The `signal` of the change. */
+  readonly signal?: AbortSignal
 }
 
 /** Work that follows each commit of a handle. If it fails, the change still succeeds, with a warning. */
@@ -33,7 +36,11 @@ export interface Landed {
 const MOST_LOG_BYTES_TO_COUNT = 8 * 2 ** 20
 
 /** Writes the checksum and any checkpoint that is due, and runs the hooks. Never fails. */
-export async function runUpkeep(landed: Landed, commit: InternalCommit<object>): Promise<Warning[]> {
+export async function runUpkeep(
+  landed: Landed,
+  commit: InternalCommit<object>,
+  signal?: AbortSignal,
+): Promise<Warning[]> {
   const { snapshot, prepared } = landed
   const { table, version, properties } = snapshot
   const warnings: Warning[] = []
@@ -57,9 +64,15 @@ export async function runUpkeep(landed: Landed, commit: InternalCommit<object>):
     })
   }
   if (due) await attempt('CHECKPOINT_FAILED', 'its checkpoint or log clean-up', () => checkpointSnapshot(snapshot))
-  for (const hook of table.hooks) {
+  for (const hook of withDefaultHooks(table.hooks)) {
     await attempt('HOOK_FAILED', `the hook ${hook.name}`, async () => {
-      const raised = await hook.afterCommit({ table, snapshot, operation: commit.operation, actions: prepared.actions })
+      const raised = await hook.afterCommit({
+        table,
+        snapshot,
+        operation: commit.operation,
+        actions: prepared.actions,
+        signal,
+      })
       if (Array.isArray(raised)) warnings.push(...(raised as Warning[]))
     })
   }

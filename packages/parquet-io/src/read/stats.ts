@@ -12,6 +12,7 @@ import {
   viewOf,
 } from '@siltlake/core/internal'
 import { PhysicalType } from '../format.ts'
+import type { ChunkStatistics } from '../write/footer.ts'
 import { blame } from './faults.ts'
 import { rowGroupAt } from './fetch.ts'
 import type { ParquetFile } from './file.ts'
@@ -47,6 +48,40 @@ export function columnStats(
   const bounds = statistics && readBounds(file, leaf, statistics)
   const hasBounds = statistics?.has(Stat.MIN) === true || statistics?.has(Stat.OLD_MIN) === true
   return { ...bounds, mayHaveNulls: nulls !== 0, mayHaveValues: nulls !== numRows || hasBounds }
+}
+
+/** The part of a chunk's statistics that holds in a file by any writer: as values, and as a footer stores it. */
+export function provenStatistics(
+  file: ParquetFile,
+  leaf: LeafPlan,
+  statistics: ThriftStruct,
+): { bounds: Pick<ColumnStats, 'min' | 'max'>; stored: ChunkStatistics } {
+  const [nullCount, nanCount] = [Stat.NULLS, Stat.NANS].map((id) => {
+    const count = statistics.number(id)
+    return count !== undefined && count >= 0 ? count : undefined
+  })
+  const [minExact, maxExact] = [statistics.boolean(Stat.MIN_EXACT), statistics.boolean(Stat.MAX_EXACT)]
+  const isText = leaf.type.kind === 'string' || leaf.type.kind === 'binary'
+  // Some engines answer MIN and MAX of numbers from the log, so a bound that is not a value must not get there.
+  const bounds = isText || (minExact !== false && maxExact !== false) ? readBounds(file, leaf, statistics) : {}
+  const [min, max] = trustedFields(file, leaf, statistics)?.map((id) => statistics.bytes(id)?.slice()) ?? []
+  const whole = min && max && bounds.min !== undefined && (isFloating(leaf.type) ? !nanCount : bounds.max !== undefined)
+  const stored = whole ? { min: { bytes: min, exact: minExact }, max: { bytes: max, exact: maxExact } } : {}
+  return { bounds, stored: { nullCount, nanCount, ...stored } }
+}
+
+/** How many rows of a row group have no value in a primitive field, if the footer says. */
+export function columnNulls(
+  file: ParquetFile,
+  plan: ReadPlan,
+  rowGroup: number,
+  path: readonly string[],
+): number | undefined {
+  const leaf = findColumn(plan.schema, plan.columns, path)
+  const { chunks, numRows } = rowGroupAt(file, rowGroup)
+  if (leaf?.kind !== 'leaf') return leaf?.kind === 'null' ? numRows : undefined
+  if (leaf.levels.definition === 0) return 0
+  return blame(plan.path, leaf.column, () => chunkInfo(chunks[leaf.index])).statistics?.number(Stat.NULLS)
 }
 
 function findColumn(

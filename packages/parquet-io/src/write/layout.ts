@@ -28,6 +28,10 @@ export class ParquetLayout {
     return this.#dataEnd + this.#footerSize
   }
 
+  get rowGroups(): number {
+    return this.#groups.length
+  }
+
   header(): Uint8Array {
     return encodeUtf8(HEADER)
   }

@@ -11,12 +11,19 @@ import {
   type TableTransaction,
   targetFileSize,
 } from '@siltlake/log/internal'
-import { type Compression, type EncodedRowGroup, ParquetLayout } from '@siltlake/parquet-io/internal'
+import {
+  type Compression,
+  type EncodedRowGroup,
+  type ParquetFile,
+  ParquetLayout,
+  type RowGroupBytes,
+  spliceRowGroup,
+} from '@siltlake/parquet-io/internal'
 import { run } from './encode-task.ts'
 import { type FileKind, fileNamer } from './file-names.ts'
 import { type FileShape, fileShape } from './file-shape.ts'
 import { FileSink } from './file-sink.ts'
-import { countNulls, FileStatistics, type StatsPolicy } from './file-statistics.ts'
+import { countNulls, FileStatistics, footerNulls, type StatsPolicy } from './file-statistics.ts'
 import { type Partition, PartitionBuffers, type RowGroupRows } from './partition-buffers.ts'
 
 export interface DataWriterOptions {
@@ -27,6 +34,8 @@ export interface DataWriterOptions {
   readonly dataChange?: boolean
   /** A file is closed once it is about this large. */
   readonly targetBytes: number
+  /** Close a file before it would pass `targetBytes`, and not at the nearest size. */
+  readonly capped?: boolean
 }
 
 interface OpenFile {
@@ -41,6 +50,9 @@ const ROW_GROUP_ROWS = 2 ** 18
 const ROW_GROUP_BYTES = 32 * 2 ** 20
 /** Less than this is encoded faster than it reaches a worker. */
 const INLINE_BYTES = 2 ** 20
+const OPTIMIZED_WRITE_BYTES = 128 * 2 ** 20
+/** About what a footer says of one column chunk. */
+const CHUNK_FOOTER_BYTES = 100
 const MOST_OPEN_FILES = 64
 const MOST_CLOSING_FILES = 16
 
@@ -76,7 +88,7 @@ export class DataWriter {
     this.#options = options
     this.#shape = fileShape(layout, session, extraFields)
     this.#policy = {
-      columns: kind === 'data' ? statsColumns(layout, session, txn.snapshot?.clusteringColumns ?? []) : [],
+      columns: kind === 'data' ? statsColumns(layout, session, txn.clusteringColumns) : [],
       prefixLength: getProperty(session, layout.properties, 'delta.dataSkippingStringPrefixLength'),
       tightBounds: supports(layout.protocol, 'deletionVectors'),
     }
@@ -86,7 +98,7 @@ export class DataWriter {
     this.#nextPath = fileNamer(layout, session, kind)
     const limits = {
       rows: Math.min(ROW_GROUP_ROWS, this.#maxRows),
-      bytes: Math.min(ROW_GROUP_BYTES, memoryLimit() / 16, targetBytes),
+      bytes: Math.min(ROW_GROUP_BYTES, memoryLimit() / 16, options.capped ? targetBytes / 2 : targetBytes),
     }
     this.#buffers = new PartitionBuffers(layout, this.#shape.schema, limits, (rows) => this.#encode(rows))
   }
@@ -100,6 +112,35 @@ export class DataWriter {
       length: batch.length,
       columns: this.#keyPositions.map((index) => batch.columns[index]),
     })
+  }
+
+  /**
+   * Copies a row group of one of the table's files as bytes, if it is stored just as this writer would store it and has
+   * no null in an extra field. Says whether it did. The caller sees to it that none of its rows is deleted.
+   */
+  async splice(from: AddFile, parquet: ParquetFile, index: number): Promise<boolean> {
+    const { extraFields = [], targetBytes } = this.#options
+    const group = spliceRowGroup(parquet, index, this.#shape.schema, this.#compression)
+    if (!group || group.numRows > this.#maxRows || group.byteLength > targetBytes) return false
+    if (group.leaves.slice(group.leaves.length - extraFields.length).some(({ nullCount }) => nullCount !== 0))
+      return false
+    await Promise.all(this.#storing)
+    const file = await this.#fileFor(this.#buffers.partitionOfFile(from), group)
+    file.statistics.add(group.numRows, footerNulls(this.#policy, group.leaves), group.leaves)
+    if (file.statistics.rows === group.numRows) await file.sink.write([file.parquet.header()])
+    file.parquet.add({ ...group, parts: [] })
+    for await (const bytes of group.read(this.#txn.options.signal)) await file.sink.write([bytes])
+    return true
+  }
+
+  /** Ends the files here, so that later rows go to new ones. */
+  async cut(): Promise<void> {
+    await this.#buffers.finish()
+    const closed = Promise.resolve(this.#storing.at(-1)).then(async () => {
+      if (!this.#stopped) for (const partition of this.#open.keys()) await this.#closeFile(partition)
+    })
+    closed.catch(() => {})
+    this.#storing.push(closed)
   }
 
   /** Makes every file durable, and gives their actions. */
@@ -149,19 +190,29 @@ export class DataWriter {
   }
 
   async #store(partition: Partition, group: EncodedRowGroup, nulls: readonly number[], last: boolean): Promise<void> {
+    const file = await this.#fileFor(partition, group)
+    const header = file.statistics.rows === 0 ? [file.parquet.header()] : []
+    file.statistics.add(group.numRows, nulls, group.leaves)
+    await file.sink.write([...header, ...file.parquet.add(group)])
+    if (last) await this.#closeFile(partition)
+  }
+
+  #hasRoom({ parquet, statistics }: OpenFile, { numRows, byteLength, chunks }: Omit<RowGroupBytes, 'parts'>): boolean {
+    const { targetBytes, capped } = this.#options
+    const footer = (parquet.rowGroups + 2) * chunks.length * CHUNK_FOOTER_BYTES
+    const size = parquet.size + (capped ? byteLength + footer : byteLength / 2)
+    return size <= targetBytes && statistics.rows + numRows <= this.#maxRows
+  }
+
+  async #fileFor(partition: Partition, group: Omit<RowGroupBytes, 'parts'>): Promise<OpenFile> {
     const current = this.#open.get(partition)
-    const tooLarge = current && current.parquet.size + group.byteLength / 2 > this.#options.targetBytes
-    if (current && (tooLarge || current.statistics.rows + group.numRows > this.#maxRows))
-      await this.#closeFile(partition)
+    if (current && !this.#hasRoom(current, group)) await this.#closeFile(partition)
     if (!this.#open.has(partition) && this.#open.size >= MOST_OPEN_FILES)
       await this.#closeFile([...this.#open.keys()][0])
-    const known = this.#open.get(partition)
-    const file = known ?? this.#openFile(partition.values)
+    const file = this.#open.get(partition) ?? this.#openFile(partition.values)
     this.#open.delete(partition)
     this.#open.set(partition, file)
-    file.statistics.add(group.numRows, nulls, group.leaves)
-    await file.sink.write([...(known ? [] : [file.parquet.header()]), ...file.parquet.add(group)])
-    if (last) await this.#closeFile(partition)
+    return file
   }
 
   #openFile(partitionValues: PartitionValues): OpenFile {
@@ -204,7 +255,15 @@ export class DataWriter {
 }
 
 /** The size that this transaction's new files aim at. A table is not listed just to learn its size. */
-export async function targetBytesOf({ table, layout, snapshot, options }: TableTransaction): Promise<number> {
+export async function targetBytesOf(
+  { table, layout, snapshot, options }: TableTransaction,
+  optimizeWrite?: boolean,
+): Promise<number> {
+  const optimized =
+    optimizeWrite ??
+    getSetting(table.session, 'spark.databricks.delta.optimizeWrite.enabled') ??
+    getProperty(table.session, layout.properties, 'delta.autoOptimize.optimizeWrite')
+  if (optimized) return getProperty(table.session, layout.properties, 'delta.targetFileSize') ?? OPTIMIZED_WRITE_BYTES
   const totals = snapshot && (snapshot.knownTotals ?? (await readChecksum(snapshot, options.signal)))
   if (totals) snapshot.rememberTotals(totals)
   return targetFileSize(table.session, layout.properties, totals?.sizeInBytes ?? 0).bytes

@@ -15,7 +15,7 @@ import {
   type StructType,
 } from '@siltlake/core/internal'
 import { hasBounds, NAN_AWARE_TAG, type StatsColumn, statsToJson, type StringMap } from '@siltlake/log/internal'
-import type { LeafSummary } from '@siltlake/parquet-io/internal'
+import type { LeafSummary, SplicedLeaf } from '@siltlake/parquet-io/internal'
 
 export interface StatsPolicy {
   readonly columns: readonly StatsColumn[]
@@ -26,8 +26,10 @@ export interface StatsPolicy {
 }
 
 interface ColumnState {
+  /** NaN when some row group's count is unknown. */
   nulls: number
-  hasNaN: boolean
+  /** Some rows had, or may have had, a NaN or another value above `max`. */
+  exceedsMax: boolean
   /** Some rows had values but no bounds. */
   unbounded: boolean
   min?: Scalar
@@ -48,6 +50,14 @@ export function countNulls(policy: StatsPolicy, batch: Batch): number[] {
   })
 }
 
+/** As `countNulls`, from a footer. NaN where it does not say, as a leaf in a list counts null elements too. */
+export function footerNulls(policy: StatsPolicy, leaves: readonly SplicedLeaf[]): number[] {
+  return policy.columns.map(({ path, type }) => {
+    const count = leaves.find((leaf) => path.every((name, index) => leaf.path[index] === name))?.nullCount
+    return count === 0 || (type.kind !== 'array' && type.kind !== 'map') ? (count ?? NaN) : NaN
+  })
+}
+
 /** Gathers the statistics of one file from those of its row groups. */
 export class FileStatistics {
   readonly #policy: StatsPolicy
@@ -56,18 +66,23 @@ export class FileStatistics {
 
   constructor(policy: StatsPolicy) {
     this.#policy = policy
-    this.#states = policy.columns.map(() => ({ nulls: 0, hasNaN: false, unbounded: false }))
+    this.#states = policy.columns.map(() => ({ nulls: 0, exceedsMax: false, unbounded: false }))
   }
 
-  add(rows: number, nulls: readonly number[], leaves: readonly LeafSummary[]): void {
+  add(
+    rows: number,
+    nulls: readonly number[],
+    leaves: readonly (SplicedLeaf & Partial<Pick<LeafSummary, 'nanCount'>>)[],
+  ): void {
     const byPath = new Map(leaves.map((leaf) => [leaf.path.join('\0'), leaf]))
     this.rows += rows
     this.#states.forEach((state, index) => {
-      const { min, max, nanCount = 0 } = byPath.get(this.#policy.columns[index].path.join('\0')) ?? {}
+      const leaf = byPath.get(this.#policy.columns[index].path.join('\0'))
+      const { min, max = min, nanCount = 0 } = leaf ?? {}
       state.nulls += nulls[index]
-      state.hasNaN ||= nanCount > 0
+      state.exceedsMax ||= nanCount > 0 || (min !== undefined && leaf?.max === undefined)
       if (min === undefined || max === undefined) {
-        state.unbounded ||= nulls[index] + nanCount < rows
+        state.unbounded ||= nulls[index] + nanCount !== rows
         return
       }
       if (state.min === undefined || compareScalars(min, state.min) < 0 || (state.min === 0 && Object.is(min, -0)))
@@ -82,8 +97,8 @@ export class FileStatistics {
     const [minValues, maxValues, nullCounts] = [{}, {}, {}]
     let floatMaximum = false
     for (const [index, { path, type }] of columns.entries()) {
-      const { nulls, hasNaN, unbounded, min, max } = this.#states[index]
-      place(nullCounts, path, nulls)
+      const { nulls, exceedsMax, unbounded, min, max } = this.#states[index]
+      place(nullCounts, path, Number.isNaN(nulls) ? undefined : nulls)
       if (!hasBounds(type) || unbounded || min === undefined || max === undefined) continue
       const isText = type.kind === 'string'
       place(
@@ -96,7 +111,7 @@ export class FileStatistics {
           : statsToJson(type, min),
       )
       // NaN is the greatest value, and JSON has no way to say it that every engine reads.
-      if (hasNaN) continue
+      if (exceedsMax) continue
       place(maxValues, path, isText ? textMaximum(max as string, prefixLength) : statsToJson(type, max))
       floatMaximum ||= isFloating(type)
     }

@@ -16,7 +16,13 @@ import {
   type StructType,
   takeBatch,
 } from '@siltlake/core/internal'
-import { formatPartitionValue, type PartitionValues, type TableLayout } from '@siltlake/log/internal'
+import {
+  type AddFile,
+  formatPartitionValue,
+  partitionScalars,
+  type PartitionValues,
+  type TableLayout,
+} from '@siltlake/log/internal'
 
 /** The rows of one partition that are not in a row group yet. */
 export interface Partition {
@@ -82,6 +88,12 @@ export class PartitionBuffers {
       this.#window.bytes += weigh(piece)
       if (this.#window.bytes >= this.#limits.bytes / 2) await this.#sortWindow()
     }
+  }
+
+  /** The partition of an existing file, however its writer spelt the values. */
+  partitionOfFile(file: AddFile): Partition {
+    const values = partitionScalars(this.#layout, file)
+    return this.#partitionOf(this.#layout.partitionFields.map((f, index) => formatPartitionValue(f, values[index])))
   }
 
   async finish(): Promise<void> {

@@ -1,0 +1,1 @@
+export { type FileSelector, rewriteFiles, type RewriteFilesOptions } from './reorg.ts'
