@@ -44,3 +44,14 @@ export function addTimeTravel(command: Command): Command {
     .addOption(new Option('--version <number>', 'as of this version').argParser(wholeNumber).conflicts('timestamp'))
     .option('--timestamp <time>', 'as of this time: ISO 8601, UTC if it has no zone')
 }
+
+export interface RowChangeFlags {
+  readonly dryRun?: boolean
+  readonly retries?: number
+}
+
+export function addRowChangeFlags(command: Command): Command {
+  return command
+    .option('--dry-run', 'count the rows that would change, and change nothing')
+    .option('--retries <count>', 'run again after a conflict, up to this many times', wholeNumber)
+}

@@ -1,6 +1,7 @@
 /** Why an operation failed. Codes are stable; messages are not. */
 export type ErrorCode =
   | 'ABORTED'
+  | 'AMBIGUOUS_MATCH'
   | 'APPEND_ONLY'
   | 'CHANGES_NOT_RECORDED'
   | 'COLUMN_NOT_FOUND'
@@ -14,6 +15,7 @@ export type ErrorCode =
   | 'CORRUPT_FILE'
   | 'CORRUPT_LOG'
   | 'EVALUATION_FAILED'
+  | 'FEATURE_IN_USE'
   | 'FILE_NOT_FOUND'
   | 'INVALID_ARGUMENT'
   | 'INVALID_CONFIG'
@@ -23,9 +25,11 @@ export type ErrorCode =
   | 'LIMIT_EXCEEDED'
   | 'METADATA_CHANGED'
   | 'PROTOCOL_CHANGED'
+  | 'REVERT_CONFLICT'
   | 'SCHEMA_MISMATCH'
   | 'STORAGE_FAILED'
   | 'SYNTAX_ERROR'
+  | 'TABLE_EXISTS'
   | 'TABLE_NOT_FOUND'
   | 'TYPE_MISMATCH'
   | 'UNKNOWN_FUNCTION'

@@ -55,9 +55,10 @@ export function fileOpener<File extends DataFile>(
 function rowGroupTest({
   layout,
   predicate,
+  pruneBy = predicate,
 }: Query): (file: DataFile, parquet: ParquetFile, plan: ReadPlan, index: number) => boolean {
-  if (!predicate) return () => true
-  const pruner = compilePruner(predicate)
+  if (!pruneBy) return () => true
+  const pruner = compilePruner(pruneBy)
   const columns = pruner.paths.map((path) => layout.fieldsOn(path) ?? [])
   return (file, parquet, plan, index) =>
     pruner.mayMatch(

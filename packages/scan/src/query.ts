@@ -22,6 +22,8 @@ export interface QuerySpec {
 export interface Query {
   readonly layout: TableLayout
   readonly predicate?: Bound
+  /** Skips row groups in place of `predicate`, and filters no row. It may use only columns that are read. */
+  readonly pruneBy?: Bound
   readonly output: readonly Bound[]
   readonly outputSchema: StructType
   /** The parts of the data columns that are needed, by the names that users see. */

@@ -80,7 +80,7 @@ export async function* conform(
   )
 }
 
-function omittedFrom(rows: readonly Record<string, unknown>[]): OmittedRows {
+export function omittedFrom(rows: readonly Record<string, unknown>[]): OmittedRows {
   return ({ name }) => {
     let omitted: Uint8Array | null = null
     for (const [index, row] of rows.entries()) {

@@ -2,11 +2,14 @@ import { type Bitmap, bitmapBytes, countBits, setBit, stringifyJson } from '@sil
 import type { Bound } from '@siltlake/expr/internal'
 import {
   type AddFile,
+  fileFilter,
   isPartitionOnly,
   matchingPartitions,
+  numRecords,
   parseStats,
   type TableTransaction,
 } from '@siltlake/log/internal'
+import { openParquet } from '@siltlake/parquet-io/internal'
 import { planQuery, readFiles } from '@siltlake/scan/internal'
 
 /** Rows to take out of one file. */
@@ -23,10 +26,17 @@ export interface FileEdit {
   }
 }
 
-/** The files that hold rows for which a predicate is true, and which rows. Reads only the predicate's columns. */
-export async function findRows(txn: TableTransaction, predicate: Bound | undefined): Promise<FileEdit[]> {
+/**
+ * The files that hold rows for which a predicate is true, and which rows. Reads only the predicate's columns. Looks
+ * `among` some files, or else in the transaction's snapshot.
+ */
+export async function findRows(
+  txn: TableTransaction,
+  predicate: Bound | undefined,
+  among?: readonly AddFile[],
+): Promise<FileEdit[]> {
   const { layout } = txn.requireSnapshot()
-  const files = await txn.readFiles(predicate)
+  const files = among ? fileFilter(layout, predicate)(among) : await txn.readFiles(predicate)
   if (!predicate || isPartitionOnly(layout, predicate)) {
     // Pruning keeps a partition on which the predicate fails, which must not pass for a match.
     if (predicate) matchingPartitions(layout, predicate, files)
@@ -53,6 +63,15 @@ export async function findRows(txn: TableTransaction, predicate: Bound | undefin
 export function isPartial(edit: FileEdit): edit is Required<FileEdit> {
   const { rows, file } = edit
   return rows !== undefined && countBits(rows.hit, rows.total) + (file.deletionVector?.cardinality ?? 0) < rows.total
+}
+
+/** How many rows an edit takes out. */
+export async function countHits({ table, options }: TableTransaction, { file, rows }: FileEdit): Promise<number> {
+  if (rows) return countBits(rows.hit, rows.total)
+  const total =
+    numRecords(file) ??
+    (await openParquet(table.root.source(table.root.resolve(file.path), file.size), options)).numRows
+  return total - (file.deletionVector?.cardinality ?? 0)
 }
 
 export function union(a: Bitmap, b: Bitmap | null): Bitmap {

@@ -4,7 +4,6 @@ import {
   type Bitmap,
   bitmapBytes,
   constantColumn,
-  countBits,
   field,
   type Field,
   filterBatch,
@@ -18,16 +17,14 @@ import {
   type AddFile,
   type ChangeFile,
   DeletionVectorWriter,
-  numRecords,
   removalOf,
   type RemoveFile,
   supports,
   type TableTransaction,
 } from '@siltlake/log/internal'
-import { openParquet } from '@siltlake/parquet-io/internal'
 import { planQuery, readFiles, rowTrackingFields } from '@siltlake/scan/internal'
 import { DataWriter } from '../files/data-writer.ts'
-import { type FileEdit, isPartial, looseStats, union } from './file-edits.ts'
+import { countHits, type FileEdit, isPartial, looseStats, union } from './file-edits.ts'
 
 export type ChangeType = 'insert' | 'delete' | 'update_preimage' | 'update_postimage'
 
@@ -62,6 +59,14 @@ export type HitHandler = (rows: Batch, file: AddFile, positions: Int32Array) => 
 
 const CHANGE_TYPE = field('_change_type', { kind: 'string' })
 
+/** Whether rows leave this table's files by deletion vector. */
+export function masksRows({ table, layout }: TableTransaction): boolean {
+  return (
+    supports(layout.protocol, 'deletionVectors') &&
+    getProperty(table.session, layout.properties, 'delta.enableDeletionVectors')
+  )
+}
+
 /**
  * Takes rows out of a table's files and puts new ones in: by deletion vector where the table allows it, and otherwise by
  * copying the rows that stay. Row ids are kept and change files written. Calls must not overlap, and `close` must follow.
@@ -88,15 +93,12 @@ export class FileRewriter {
 
   constructor(txn: TableTransaction, options: RewriterOptions) {
     const { table, layout } = txn
-    const masks =
-      supports(layout.protocol, 'deletionVectors') &&
-      getProperty(table.session, layout.properties, 'delta.enableDeletionVectors')
     this.#txn = txn
     this.#options = options
     this.rowIdFields = rowTrackingFields(layout)
     this.recordsChanges =
       Boolean(options.changeFiles) && getProperty(table.session, layout.properties, 'delta.enableChangeDataFeed')
-    this.#vectors = masks ? new DeletionVectorWriter(table.root, (path) => txn.stage(path)) : undefined
+    this.#vectors = masksRows(txn) ? new DeletionVectorWriter(table.root, (path) => txn.stage(path)) : undefined
   }
 
   /** Writes new rows, which have the table's columns alone. */
@@ -218,11 +220,11 @@ export class FileRewriter {
   }
 
   async #retire(edit: FileEdit): Promise<void> {
-    const { file, rows } = edit
+    const { file } = edit
     const { dataChange = true } = this.#options
     const metrics = this.#metrics
     this.#removed.push(removalOf(file, dataChange))
-    metrics.removedRows += rows ? countBits(rows.hit, rows.total) : await this.#liveRows(file)
+    metrics.removedRows += await countHits(this.#txn, edit)
     if (!this.#vectors || !isPartial(edit)) {
       if (file.deletionVector) metrics.deletionVectorsRemoved++
       return
@@ -231,13 +233,5 @@ export class FileRewriter {
     const deletionVector = await this.#vectors.add(union(hit, deleted), total, this.#txn.options.signal)
     this.#masked.push({ ...file, dataChange, deletionVector, stats: looseStats(file, total) })
     metrics[file.deletionVector ? 'deletionVectorsUpdated' : 'deletionVectorsAdded']++
-  }
-
-  async #liveRows(file: AddFile): Promise<number> {
-    const { table, options } = this.#txn
-    const total =
-      numRecords(file) ??
-      (await openParquet(table.root.source(table.root.resolve(file.path), file.size), options)).numRows
-    return total - (file.deletionVector?.cardinality ?? 0)
   }
 }

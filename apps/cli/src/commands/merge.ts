@@ -1,0 +1,40 @@
+import { upsert } from '@siltlake/dml'
+import type { CommandDefinition } from '../context.ts'
+import { addRowChangeFlags, addTable, columnNames, type RowChangeFlags } from '../flags.ts'
+import { addInputFlags, type InputFlags, withInputs } from '../inputs.ts'
+import { printChange } from '../output/records.ts'
+
+interface Flags extends InputFlags, RowChangeFlags {
+  readonly on: string[]
+  readonly latestBy?: string
+  readonly deleteMissing?: boolean
+  readonly mergeSchema?: boolean
+}
+
+export default {
+  examples: [
+    'silt merge ./customers changes.csv --on id',
+    'silt merge ./stock export.parquet --on shop,sku --latest-by updated_at --delete-missing',
+  ],
+
+  declare(command) {
+    addTable(command)
+      .argument('<file...>', 'CSV, JSON, JSON Lines, Parquet or Arrow files; - is standard input')
+      .requiredOption('--on <columns>', 'the columns that identify a row, between commas', columnNames)
+      .option('--latest-by <column>', 'of the rows for one key, keep the one with the greatest value here')
+      .option('--delete-missing', 'also delete the rows whose keys are not in the files')
+      .option('--merge-schema', 'add the columns that the table lacks')
+    addInputFlags(addRowChangeFlags(command))
+  },
+
+  async run(context, [location, paths], flags) {
+    const { on: key, latestBy, deleteMissing, mergeSchema, dryRun, retries } = flags
+    const { operation } = context
+    const table = context.table(location)
+    const stored = (await table.exists(operation)) ? await table.snapshot(operation) : undefined
+    const result = await withInputs(context, paths, flags, stored?.schema, (data) =>
+      upsert(table, data, { key, latestBy, deleteMissing, mergeSchema, dryRun, retries, ...operation }),
+    )
+    await printChange(context, result)
+  },
+} satisfies CommandDefinition<[string, string[]], Flags>
