@@ -71,6 +71,9 @@ importers:
       '@siltlake/dml':
         specifier: workspace:^
         version: link:../../packages/dml
+      '@siltlake/doctor':
+        specifier: workspace:^
+        version: link:../../packages/doctor
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../../packages/expr
@@ -119,19 +122,25 @@ importers:
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
+      '@siltlake/optimize':
+        specifier: workspace:^
+        version: link:../optimize
       '@siltlake/parquet-io':
         specifier: workspace:^
         version: link:../parquet-io
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
     devDependencies:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
-      '@siltlake/write':
+      '@siltlake/vacuum':
         specifier: workspace:^
-        version: link:../write
+        version: link:../vacuum
 
   packages/cdf:
     dependencies:
@@ -186,6 +195,10 @@ importers:
       apache-arrow:
         specifier: ^21.0.0
         version: 21.2.0
+    devDependencies:
+      '@siltlake/scan':
+        specifier: workspace:^
+        version: link:../scan
 
   packages/compute:
     dependencies:
@@ -222,6 +235,47 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
+    devDependencies:
+      '@siltlake/cdf':
+        specifier: workspace:^
+        version: link:../cdf
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+
+  packages/doctor:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/optimize':
+        specifier: workspace:^
+        version: link:../optimize
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
+      '@siltlake/vacuum':
+        specifier: workspace:^
+        version: link:../vacuum
+    devDependencies:
+      '@siltlake/alter':
+        specifier: workspace:^
+        version: link:../alter
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write
@@ -307,6 +361,10 @@ importers:
       apache-arrow:
         specifier: ^21.0.0
         version: 21.2.0
+    devDependencies:
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
 
   packages/parquet-io:
     dependencies:
@@ -380,6 +438,9 @@ importers:
       '@siltlake/dml':
         specifier: workspace:^
         version: link:../dml
+      '@siltlake/doctor':
+        specifier: workspace:^
+        version: link:../doctor
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../expr

@@ -4,4 +4,4 @@
  */
 export { localStore } from '#platform'
 export { memoryStore } from './memory-store.ts'
-export type { CallOptions, FileInfo, FolderInfo, ListOptions, ReadOptions, Store } from './store.ts'
+export type { CallOptions, FileInfo, FolderInfo, FolderRemoval, ListOptions, ReadOptions, Store } from './store.ts'

@@ -7,12 +7,16 @@ export interface FileInfo {
   readonly modifiedAt: number
   /** Differs whenever the file at this path has been replaced, like an ETag. */
   readonly tag: string
+  /** Set for a symbolic link. The other fields then describe what it leads to. */
+  readonly link?: true
 }
 
 export interface FolderInfo {
   readonly kind: 'folder'
   /** From the store's root, with no slash at the end. */
   readonly path: string
+  /** Set for a symbolic link to a folder. */
+  readonly link?: true
 }
 
 export interface CallOptions {
@@ -54,4 +58,13 @@ export interface Store {
   create?(path: string, data: Uint8Array, options?: CallOptions): Promise<FileInfo | undefined>
   /** Deleting a missing file succeeds. */
   delete(path: string, options?: CallOptions): Promise<void>
+}
+
+/** What a store adds if its folders outlive their files, as on a disk. */
+export interface FolderRemoval {
+  /**
+   * Removes a folder if it is empty and, given `unchangedSince`, nothing has entered or left it after that time. Says
+   * whether it did. A write that races with this still succeeds.
+   */
+  deleteFolder(path: string, options?: CallOptions & { readonly unchangedSince?: number }): Promise<boolean>
 }

@@ -18,7 +18,12 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   files: { summary: "List a table's live data files", load: () => import('./files.ts') },
   optimize: { summary: 'Merge small files, Z-order or cluster a table', load: () => import('./optimize.ts') },
   vacuum: { summary: 'Delete the files that no retained version needs', load: () => import('./vacuum.ts') },
+  clone: { summary: 'Copy a table, or point a new one at its files', load: () => import('./clone.ts') },
+  restore: { summary: 'Bring a table back to an earlier version', load: () => import('./restore.ts') },
+  revert: { summary: 'Undo one commit and keep the later ones', load: () => import('./revert.ts') },
+  convert: { summary: 'Make a folder of Parquet files a table', load: () => import('./convert.ts') },
   checkpoint: { summary: 'Write a checkpoint now and delete expired log files', load: () => import('./checkpoint.ts') },
+  doctor: { summary: 'Check a table for damage and for upkeep that is due', load: () => import('./doctor.ts') },
   config: { summary: 'Print each setting and property, and where it came from', load: () => import('./config.ts') },
   demo: { summary: 'Build a sample table in a scratch folder and try it out', load: () => import('./demo.ts') },
 }

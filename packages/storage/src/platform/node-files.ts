@@ -6,6 +6,9 @@ import { throwIfAborted } from '@siltlake/core/internal'
 /** Past this many unsynced bytes the disk is asked to start on them, so that the last sync has little left to wait for. */
 const SYNC_AHEAD_BYTES = 16 * 2 ** 20
 
+/** VACUUM may remove an empty folder just after a writer has made it. */
+const FOLDER_ATTEMPTS = 10
+
 /** Folders that this process has made, or is making, and has yet to sync. */
 const pendingFolders = new Set<Promise<void>>()
 
@@ -50,15 +53,18 @@ async function makeFolder(folder: string): Promise<void> {
 }
 
 async function openNew(file: string): Promise<FileHandle> {
-  try {
-    return await open(file, 'wx')
-  } catch (error) {
-    if (errnoOf(error) !== 'ENOENT') throw error
+  for (let attempt = 0; ; attempt++) {
+    try {
+      if (attempt > 0) {
+        const making = makeFolder(dirname(file))
+        pendingFolders.add(making)
+        await making.finally(() => pendingFolders.delete(making))
+      }
+      return await open(file, 'wx')
+    } catch (error) {
+      if (errnoOf(error) !== 'ENOENT' || attempt === FOLDER_ATTEMPTS) throw error
+    }
   }
-  const making = makeFolder(dirname(file))
-  pendingFolders.add(making)
-  await making.finally(() => pendingFolders.delete(making))
-  return open(file, 'wx')
 }
 
 /**

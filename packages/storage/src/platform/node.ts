@@ -1,10 +1,10 @@
 import type { BigIntStats } from 'node:fs'
-import { link, open, readdir, rename, stat } from 'node:fs/promises'
+import { link, lstat, open, readdir, rename, rmdir, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
 import { fileNotFound, joinPath, normalizePath } from '../paths.ts'
-import type { FileInfo, FolderInfo, Store } from '../store.ts'
+import type { FileInfo, FolderInfo, FolderRemoval, Store } from '../store.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
 const FIRST_PAGE = 32
@@ -17,16 +17,17 @@ export function localUrl(path: string): string {
 }
 
 /** The local file system under `root`, or all of it. Commits need a file system with hard links. */
-export function localStore(root?: string): Required<Store> {
+export function localStore(root?: string): Required<Store> & FolderRemoval {
   const base = root === undefined ? (process.platform === 'win32' ? '' : '/') : resolve(root)
   const locate = (path: string): string => join(base, normalizePath(path))
 
   async function describe(path: string): Promise<FileInfo | FolderInfo | undefined> {
     try {
-      const stats = await stat(locate(path), { bigint: true })
-      return stats.isDirectory() ? { kind: 'folder', path } : toInfo(path, stats)
+      const own = await lstat(locate(path), { bigint: true })
+      if (!own.isSymbolicLink()) return toEntry(path, own)
+      return { ...toEntry(path, await stat(locate(path), { bigint: true })), link: true }
     } catch (error) {
-      if (isMissing(error)) return undefined
+      if (isMissing(error) || errnoOf(error) === 'ELOOP') return undefined
       throw failure('read', locate(path), error)
     }
   }
@@ -89,6 +90,19 @@ export function localStore(root?: string): Required<Store> {
         throw failure('delete', file, error)
       })
     },
+    async deleteFolder(path, { signal, unchangedSince } = {}) {
+      throwIfAborted(signal)
+      const folder = locate(path)
+      try {
+        const stats = await lstat(folder)
+        if (!stats.isDirectory() || stats.mtimeMs > (unchangedSince ?? Infinity)) return false
+        await rmdir(folder)
+        return true
+      } catch (error) {
+        if (isMissing(error) || ['ENOTEMPTY', 'EEXIST', 'EBUSY'].includes(errnoOf(error))) return false
+        throw failure('delete', folder, error)
+      }
+    },
   }
 }
 
@@ -139,6 +153,10 @@ async function readRange(file: string, start: number, end: number | undefined): 
   } finally {
     await handle.close()
   }
+}
+
+function toEntry(path: string, stats: BigIntStats): FileInfo | FolderInfo {
+  return stats.isDirectory() ? { kind: 'folder', path } : toInfo(path, stats)
 }
 
 function toInfo(path: string, { size, mtimeMs, mtimeNs, ino }: BigIntStats): FileInfo {

@@ -1,9 +1,9 @@
 import { DeltaError } from '@siltlake/core/internal'
-import type { Store } from '../store.ts'
+import type { FolderRemoval, Store } from '../store.ts'
 
 function noDisk(): never {
   throw new DeltaError('UNSUPPORTED_STORE', 'Local files need Node; give the table a storage such as memoryStore()')
 }
 
-export const localStore: (root?: string) => Required<Store> = noDisk
+export const localStore: (root?: string) => Required<Store> & FolderRemoval = noDisk
 export const localUrl: (path: string) => string = noDisk

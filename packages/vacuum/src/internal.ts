@@ -1,0 +1,1 @@
+export { planVacuum } from './plan.ts'
