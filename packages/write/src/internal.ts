@@ -1,5 +1,7 @@
 export * from './conform.ts'
 export * from './files/data-writer.ts'
+export * from './files/file-names.ts'
+export * from './files/file-statistics.ts'
 export * from './rewrite/file-edits.ts'
 export * from './rewrite/rewriter.ts'
 export * from './rows/identities.ts'

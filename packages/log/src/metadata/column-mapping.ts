@@ -10,7 +10,7 @@ import {
 import { mappingOf, type TableLayout } from '../layout.ts'
 import type { TableShape } from '../protocol/features.ts'
 
-const MAX_COLUMN_ID = 'delta.columnMapping.maxColumnId'
+export const MAX_COLUMN_ID = 'delta.columnMapping.maxColumnId'
 const NEEDS_MAPPING = /[ ,;{}()\n\t=]/
 
 /** Whether a table can hold this name only with column mapping. */
@@ -49,7 +49,8 @@ export function assignColumnMapping(
 
 function checkModeChange(from: string, to: string, replacing: boolean): void {
   if (from === to || replacing || (from === 'none' && to === 'name')) return
-  const message = `delta.columnMapping.mode cannot change from ${from} to ${to}, as the table's files would no longer match its columns`
+  const hint = to === 'none' ? '; drop the feature columnMapping, which rewrites them' : ''
+  const message = `delta.columnMapping.mode cannot change from ${from} to ${to}, as the table's files would no longer match its columns${hint}`
   throw new DeltaError('INVALID_CONFIG', message, { key: 'delta.columnMapping.mode' })
 }
 

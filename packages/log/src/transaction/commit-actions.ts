@@ -17,8 +17,8 @@ export interface PreparedCommit {
 }
 
 const ENGINE_INFO = 'Siltlake'
-const ENABLEMENT_VERSION = 'delta.inCommitTimestampEnablementVersion'
-const ENABLEMENT_TIMESTAMP = 'delta.inCommitTimestampEnablementTimestamp'
+export const ENABLEMENT_VERSION = 'delta.inCommitTimestampEnablementVersion'
+export const ENABLEMENT_TIMESTAMP = 'delta.inCommitTimestampEnablementTimestamp'
 
 /** Adds what depends on the version that a commit is about to try: its time, its row ids and its `commitInfo`. */
 export async function prepareCommit(
@@ -43,7 +43,7 @@ export async function prepareCommit(
   let actions = [...restated, ...checker.actions].map((action) =>
     action.kind === 'metaData' && latest ? withEnablement(action, latest, inCommitTimestamp) : action,
   )
-  if (assignsRowIds(protocol, configuration)) actions = withRowIds(actions, latest, version)
+  if (assignsRowIds(protocol, configuration)) actions = withRowIds(actions, latest, version, commit.rowIdsUpTo)
   if (txn.app) actions.push({ kind: 'txn', ...txn.app, lastUpdated: now })
 
   const onlyAdds = actions.filter(isFileAction).every(({ kind }) => kind === 'add')

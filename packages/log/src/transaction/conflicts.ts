@@ -62,6 +62,7 @@ export class ConflictChecker {
   async check(winner: Winner): Promise<void> {
     this.#checkDefinition(winner)
     this.#checkOwners(winner)
+    if (this.#commit.rebase) this.actions = await this.#commit.rebase(winner, this.actions)
     const overlap = this.#overlap(winner)
     if (!overlap) return
     if (!this.#commit.resolver) throw overlap.error
@@ -90,7 +91,12 @@ export class ConflictChecker {
     ) {
       const mine = featuresOf(this.#txn.layout.protocol).sort().join()
       if (featuresOf(this.#protocol).sort().join() === mine && !unsupportedForWriting(this.#protocol)) {
-        this.actions = this.actions.filter(({ kind }) => kind !== 'metaData' && kind !== 'protocol')
+        const domains = ofKind(winner.actions, 'domainMetadata')
+        this.actions = this.actions.filter((action) =>
+          action.kind === 'domainMetadata'
+            ? !domains.some((theirs) => theirs.domain === action.domain && theirs.configuration === action.configuration)
+            : action.kind !== 'metaData' && action.kind !== 'protocol',
+        )
         return
       }
     }
@@ -108,8 +114,9 @@ export class ConflictChecker {
   }
 
   #checkOwners(winner: Winner): void {
-    const appId = this.#txn.app?.appId
-    if (appId !== undefined && ofKind(winner.actions, 'txn').some((theirs) => theirs.appId === appId)) {
+    const apps = new Set([this.#txn.app, ...ofKind(this.actions, 'txn')].map((app) => app?.appId))
+    const appId = ofKind(winner.actions, 'txn').find((theirs) => apps.has(theirs.appId))?.appId
+    if (appId !== undefined) {
       throw this.#conflict('CONCURRENT_TRANSACTION', winner, `used the same application id, ${quote(appId)}`)
     }
     const ours = new Set(ofKind(this.actions, 'domainMetadata').map(({ domain }) => domain))

@@ -28,10 +28,15 @@ export function rowIdHighWaterMark(snapshot: TableSnapshot | undefined): bigint 
   })
 }
 
-/** Numbers the rows of new files above all that `latest` has, for a commit at `version`. */
-export function withRowIds(actions: readonly Action[], latest: TableSnapshot | undefined, version: number): Action[] {
+/** Numbers the rows of new files above all that `latest` has and above `taken`, for a commit at `version`. */
+export function withRowIds(
+  actions: readonly Action[],
+  latest: TableSnapshot | undefined,
+  version: number,
+  taken: bigint = -1n,
+): Action[] {
   const before = rowIdHighWaterMark(latest)
-  let mark = before
+  let mark = before > taken ? before : taken
   const rowsOf = (file: { path: string; stats?: string }): bigint => {
     const rows = numRecords(file)
     if (rows !== undefined) return BigInt(rows)

@@ -5,7 +5,7 @@ import type { Compression } from '@siltlake/parquet-io/internal'
 
 export type FileKind = 'data' | 'change'
 
-const NULL_FOLDER = '__HIVE_DEFAULT_PARTITION__'
+export const NULL_FOLDER = '__HIVE_DEFAULT_PARTITION__'
 const CHANGE_FOLDER = '_change_data/'
 // oxlint-disable-next-line no-control-regex -- Hive escapes control characters
 const ESCAPED = /[\x00-\x1f\x7f"#%'*/:=?\\{[\]^<>|]/g

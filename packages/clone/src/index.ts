@@ -1,0 +1,9 @@
+/**
+ * Versions made from files that exist already: clones, RESTORE, revert and CONVERT.
+ * @module @siltlake/clone
+ */
+export { clone, type CloneMetrics, type CloneOptions } from './clone/clone.ts'
+export { convert, type ConvertMetrics, type ConvertOptions } from './convert/convert.ts'
+export type { PlannedChange, PlannedFile, PlanOptions, VersionPlan } from './plan.ts'
+export { restore, type RestoreMetrics, type RestoreOptions } from './restore.ts'
+export { revert, type RevertMetrics, type RevertOptions } from './revert/revert.ts'
