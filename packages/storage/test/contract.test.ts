@@ -1,4 +1,4 @@
-import { localStore, memoryStore, type Store } from '@siltlake/storage'
+import { type FolderRemoval, localStore, memoryStore, type Store } from '@siltlake/storage'
 import { collect, tempFolder } from '@siltlake/testkit'
 import { describe, expect, test } from 'vitest'
 
@@ -113,6 +113,28 @@ describe.each([
     ]
     for (const call of calls) await expect(call()).rejects.toMatchObject({ code: 'ABORTED' })
     expect(await collect(store.list(''))).toEqual([info])
+  })
+
+  test('removes a folder only if it is empty, where folders outlive their files', async () => {
+    const store: Store & Partial<FolderRemoval> = open()
+    await store.put('a/b', bytes('x'))
+    expect(await store.deleteFolder?.('a')).toBeFalsy()
+    expect(await store.deleteFolder?.('a/b')).toBeFalsy()
+    expect(await store.deleteFolder?.('nothing')).toBeFalsy()
+    expect(await text(store.read('a/b'))).toBe('x')
+    await store.delete('a/b')
+    expect(await store.deleteFolder?.('a', { unchangedSince: Date.now() - 60_000 })).toBeFalsy()
+    await store.deleteFolder?.('a')
+    expect(await paths(store, '')).toEqual([])
+  })
+
+  test('lets a write succeed while its new folder is being removed', async () => {
+    const store: Store & Partial<FolderRemoval> = open()
+    for (let round = 0; round < 10; round++) {
+      const putting = store.put(`${round}/file`, bytes('x'))
+      for (let tries = 0; tries < 5; tries++) await store.deleteFolder?.(`${round}`)
+      expect(await putting).toEqual(await store.stat(`${round}/file`))
+    }
   })
 
   test('refuses a path that leaves it', async () => {

@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import fs from 'node:fs/promises'
 import { syncBuiltinESMExports } from 'node:module'
 import { join, relative } from 'node:path'
 import { localStore } from '@siltlake/storage'
-import { tempFolder } from '@siltlake/testkit'
+import { collect, tempFolder } from '@siltlake/testkit'
 import { afterEach, expect, test, vi } from 'vitest'
 
 const DATA = Uint8Array.of(1, 2, 3)
@@ -83,4 +83,20 @@ test('a file larger than one sync is written whole', async () => {
   }
   expect(await localStore(root).put('big', parts())).toMatchObject({ size: 5 * 2 ** 22 })
   expect(await localStore(root).read('big', { start: 2 ** 24 - 1, end: 2 ** 24 + 1 })).toEqual(Uint8Array.of(3, 4))
+})
+
+test('marks links, leaves out broken ones, and never removes a folder through one', async () => {
+  const folder = tempFolder()
+  const store = localStore(folder)
+  const file = await store.put('file', DATA)
+  mkdirSync(join(folder, 'folder'))
+  const links = { 'to-file': 'file', 'to-folder': 'folder', broken: 'nothing', loop: 'loop' }
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name))
+  expect(await store.deleteFolder('to-folder')).toBe(false)
+  expect(await collect(store.list(''))).toEqual([
+    file,
+    { kind: 'folder', path: 'folder' },
+    { ...file, path: 'to-file', link: true },
+    { kind: 'folder', path: 'to-folder', link: true },
+  ])
 })
