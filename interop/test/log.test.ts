@@ -104,7 +104,10 @@ test.for(['classic', 'v2'])("Spark reads every version that Siltlake's log clean
   expireLog(table, 5)
   await siltlake.checkpoint(table)
   expect(logFiles(table)[0]).toMatch(/^0+3\./)
-  await expectRows(table, upTo(3), { version: 3 })
+  await expectRows(table, upTo(3), { version: 3, readers: [siltlake, deltaRs] })
+  // By default Spark refuses any version this old, whether or not its files are there.
+  const conf = { 'spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration': 'false' }
+  expectUnordered(await spark.query(`SELECT * FROM ${ref(table)} VERSION AS OF 3`, conf), upTo(3))
   await spark.append(table, items(6))
   await expectRows(table, upTo(6))
 })
