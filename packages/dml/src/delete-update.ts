@@ -1,8 +1,8 @@
 import type { Row } from '@siltlake/core/internal'
-import { bindPredicate, type Bound, type Params } from '@siltlake/expr/internal'
+import { bindPredicate, type Params } from '@siltlake/expr/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
-import { checkNotAppendOnly, type TableTransaction } from '@siltlake/log/internal'
-import { countHits, type FileEdit, findRows, isPartial, type Rewrite, TableDefinition } from '@siltlake/write/internal'
+import { checkDeclaredSchema, checkNotAppendOnly, type TableTransaction } from '@siltlake/log/internal'
+import { countHits, type FileEdit, findRows, isPartial, type Rewrite } from '@siltlake/write/internal'
 import { runChange, type Staged } from './change.ts'
 import { bindAssignments } from './clauses/assignments.ts'
 import { withRowWriter } from './clauses/row-writer.ts'
@@ -73,10 +73,10 @@ async function stageWhere<Metrics>(
   rewriteFiles: (edits: readonly FileEdit[]) => Promise<Rewrite>,
 ): Promise<Staged<Metrics>> {
   const { schema } = txn.layout
-  // Checks the handle's declared schema.
-  void new TableDefinition(txn, { mergeSchema: false })
+  const { declaredSchema, location } = txn.table
+  if (declaredSchema) checkDeclaredSchema(declaredSchema, schema, location)
   checkNotAppendOnly(txn)
-  const predicate: Bound | undefined =
+  const predicate =
     where === undefined ? undefined : requireDeterministic(bindPredicate(where, schema, { params, now }))
   const claims = await findRows(txn, predicate)
   const rewrite = dryRun ? undefined : await rewriteFiles(claims)

@@ -11,7 +11,7 @@ import {
   type StructType,
   throwIfAborted,
 } from '@siltlake/core/internal'
-import { memoryLimit } from '../memory.ts'
+import { memoryLimit, Reservation } from '../memory.ts'
 import { inBlocks, Spool, type StoredRows } from '../spool.ts'
 import { HashFilter, KeyTable } from './key-table.ts'
 import { keysOf } from './keys.ts'
@@ -52,12 +52,20 @@ const MOST_PAIRS = 2 ** 16
  * is split by hash, and the probe side with it; a partition that is still too large is joined a block at a time.
  */
 export async function* hashJoin(join: Join): AsyncGenerator<JoinOutput> {
-  const { build, probe, buildKeys, probeKeys, signal } = join
+  const { build, probe } = join
   const partitions = partitionCount(build)
-  if (partitions === 1) {
-    for await (const block of inBlocks(build.batches(), Infinity)) yield* joinBlock(join, block, probe)
-    return
+  const memory = new Reservation()
+  memory.grow(Math.min(build.bytes, blockBytes(build)))
+  try {
+    if (partitions > 1) yield* joinPartitions(join, partitions)
+    else for await (const block of inBlocks(build.batches(), Infinity)) yield* joinBlock(join, block, probe)
+  } finally {
+    memory.release()
   }
+}
+
+async function* joinPartitions(join: Join, partitions: number): AsyncGenerator<JoinOutput> {
+  const { build, probe, buildKeys, probeKeys, signal } = join
   const [built, probed] = [new Spool(build.schema), new Spool(join.probeSchema)]
   try {
     const filter = new HashFilter(build.length)

@@ -22,8 +22,8 @@ export interface Clause {
   readonly action: 'update' | 'delete' | 'insert'
   readonly condition?: Bound
   readonly values: Members
-  /** Passes over rows that hold these values already. */
-  readonly skipsIdentical?: boolean
+  /** Passes over the target rows that hold these values already. */
+  readonly unlessHolding?: Members
 }
 
 export interface Choice {
@@ -45,14 +45,14 @@ export function* choose(clauses: readonly Clause[], joined: Batch, schema: Struc
     const meets = clause.condition && matchingRows(clause.condition, rows)
     const rest = meets && clause !== clauses.at(-1) ? pick(notBits(meets, rows.length)) : undefined
     if (meets) [rows, indices] = pick(meets)
-    if (clause.skipsIdentical) [rows, indices] = pick(differingRows(clause, rows, schema))
+    if (clause.unlessHolding) [rows, indices] = pick(differingRows(clause.unlessHolding, rows, schema))
     if (rows.length > 0) yield { clause, rows, indices }
     if (!rest) return
     ;[rows, indices] = rest
   }
 }
 
-function differingRows({ values }: Clause, rows: Batch, schema: StructType): Bitmap {
+function differingRows(values: Members, rows: Batch, schema: StructType): Bitmap {
   const different = new Uint8Array(bitmapBytes(rows.length))
   schema.fields.forEach((field, index) => {
     if (!values[index]) return
@@ -80,7 +80,7 @@ export function targetColumn(rows: Batch, { name }: Field): Column | undefined {
 /** The target columns that decide which clause takes a row. */
 export function decidingColumns(scope: Scope, clauses: readonly Clause[]): string[] {
   const compared = scope.target.schema.fields
-    .filter((_, index) => clauses.some(({ skipsIdentical, values }) => skipsIdentical && values[index]))
+    .filter((_, index) => clauses.some(({ unlessHolding }) => unlessHolding?.[index]))
     .map(({ name }) => scope.column('target', name))
   return scope.columnsIn('target', [...clauses.flatMap(({ condition }) => condition ?? []), ...compared])
 }

@@ -3,6 +3,7 @@ import {
   type Batch,
   castBatchExactly,
   DeltaError,
+  type Field,
   fieldIndex,
   findField,
   formatPath,
@@ -15,22 +16,25 @@ import {
   type StructType,
   unknownColumn,
 } from '@siltlake/core/internal'
-import { type Bound, evaluate, GREATER, LESS, rowOrder } from '@siltlake/expr/internal'
+import { type Bound, evaluate, GREATER, LESS, parseExpression, rowOrder } from '@siltlake/expr/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
 import type { TableLayout } from '@siltlake/log/internal'
 import type { WriteOptions } from '@siltlake/write'
 import { asNewColumns, type Chunk, chunksOf, TableDefinition, type WriteData } from '@siltlake/write/internal'
+import type { Members } from '../clauses/assignments.ts'
 import type { MergeMetrics } from '../metrics.ts'
 import { checkChangeOptions, checkFlag, invalid, type RowChangeOptions } from '../options.ts'
 import { stageMerge } from './merge-run.ts'
 import { runWithSource } from './merge.ts'
 import { type MergeOptions, parametersOf } from './options.ts'
-import { follow, planMerge } from './plan.ts'
+import { follow, type MergePlan, planMerge } from './plan.ts'
 import type { Source } from './source.ts'
 
 /** The options of `upsert`. Those that define a table are `write`'s. */
 export interface UpsertOptions<Output = Row>
-  extends RowChangeOptions, Pick<WriteOptions<Output>, 'schema' | 'partitionBy' | 'properties' | 'mergeSchema'> {
+  extends
+    RowChangeOptions,
+    Pick<WriteOptions<Output>, 'schema' | 'partitionBy' | 'clusterBy' | 'properties' | 'mergeSchema'> {
   /** The column, or columns, that identify a row. Null is a value like any other. */
   readonly key: (keyof Output & string) | readonly (keyof Output & string)[]
   /** Of the rows for one key, the table's included, the one with the greatest value here wins. Else the last does. */
@@ -83,7 +87,10 @@ export async function upsert(
     const plan = planMerge(txn, asMerge, input)
     const keyColumns = plan.on.keys.map((key) => key.source)
     await keepLatest(source, latest, keyColumns, options.latestBy)
-    const matched = plan.matched.map((clause) => ({ ...clause, skipsIdentical: true }))
+    const matched = plan.matched.map((clause) => ({
+      ...clause,
+      unlessHolding: asReadBack(txn.layout, plan, clause.values),
+    }))
     const about = { parameters: parametersOf(asMerge), sourceRows: source.length, dryRun: options.dryRun }
     return stageMerge(txn, { ...plan, matched }, about)
   })
@@ -91,7 +98,7 @@ export async function upsert(
 }
 
 function checkUpsertOptions(options: UpsertOptions): readonly string[] {
-  const own = ['key', 'latestBy', 'deleteMissing', 'schema', 'partitionBy', 'properties', 'mergeSchema']
+  const own = ['key', 'latestBy', 'deleteMissing', 'schema', 'partitionBy', 'clusterBy', 'properties', 'mergeSchema']
   checkChangeOptions('upsert', options, own)
   const { key, latestBy = '', partitionBy = [] } = options
   const keys = typeof key === 'string' ? [key] : key
@@ -129,14 +136,25 @@ function tableColumns(given: StructType, schema: StructType): StructType {
   return asNewColumns(structType(fields))
 }
 
+function quoted(name: string): string {
+  return `\`${name.replaceAll('`', '``')}\``
+}
+
+/** SQL for a source column as the table would give it back: an empty partition value is stored as null. */
+function readBack({ partitionFields }: TableLayout, field: Field): string {
+  const column = `s.${quoted(field.name)}`
+  return field.type.kind === 'string' && partitionFields.includes(field) ? `nullif(${column}, '')` : column
+}
+
+function asReadBack(layout: TableLayout, { scope }: MergePlan, values: Members): Members {
+  return layout.schema.fields.map(
+    (field, index) =>
+      values[index] && { ...values[index], expr: scope.bind(parseExpression(readBack(layout, field)), ['source']) },
+  )
+}
+
 function mergeOptions(layout: TableLayout, keys: readonly string[], options: UpsertOptions): MergeOptions {
-  const quoted = (name: string): string => `\`${name.replaceAll('`', '``')}\``
-  const equal = (name: string): string => {
-    const field = requireField(layout.schema, name)
-    // An empty partition value reads back as null, and must find the row that it was stored as.
-    const isLost = field.type.kind === 'string' && layout.partitionFields.includes(field)
-    return `t.${quoted(name)} <=> ${isLost ? `nullif(s.${quoted(name)}, '')` : `s.${quoted(name)}`}`
-  }
+  const equal = (name: string): string => `t.${quoted(name)} <=> ${readBack(layout, requireField(layout.schema, name))}`
   const time = options.latestBy === undefined ? undefined : quoted(options.latestBy)
   return {
     on: keys.map(equal).join(' AND '),
