@@ -1,7 +1,8 @@
-import { type Field, FIELD_KEYS, schemaToJson, structType } from '@siltlake/core/internal'
+import { DeltaError, type Field, FIELD_KEYS, quote, schemaToJson, structType } from '@siltlake/core/internal'
 import {
   CLUSTERING_DOMAIN,
   clusteringAction,
+  constraintsOf,
   type DomainMetadata,
   ENABLEMENT_TIMESTAMP,
   ENABLEMENT_VERSION,
@@ -41,6 +42,15 @@ function unite(current: Protocol, other: Protocol): Protocol {
 
 export function withProperties({ metadata, protocol }: TableLayout, properties: StringMap): TableLayout {
   return new TableLayout({ ...metadata, configuration: { ...metadata.configuration, ...properties } }, protocol)
+}
+
+/** No row is read, so `properties` cannot bring a constraint that the rows have not met already in `source`. */
+export function checkNoNewConstraint(layout: TableLayout, source: TableLayout | undefined): void {
+  const met = new Set(source ? constraintsOf(source).map(({ sql }) => sql) : [])
+  const unchecked = constraintsOf(layout).find(({ sql }) => !met.has(sql))
+  if (!unchecked) return
+  const message = `The constraint ${quote(unchecked.name)} has to be checked against the rows; add it to the table afterwards`
+  throw new DeltaError('INVALID_CONFIG', message, { constraint: unchecked.name })
 }
 
 /** Keeps `next` from handing out a column id or an identity value that `current` has used. */

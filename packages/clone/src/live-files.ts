@@ -12,9 +12,9 @@ export async function liveFiles(snapshot: TableSnapshot | undefined, signal?: Ab
   return files
 }
 
-/** A file that stays in the table keeps the row ids that it has been given since `file` was written. */
+/** A file from before row tracking keeps the row ids that it has been given since. */
 export function withIdsOf(file: AddFile, live: AddFile | undefined): AddFile {
-  if (live?.baseRowId === undefined) return file
+  if (file.baseRowId !== undefined || live?.baseRowId === undefined) return file
   return { ...file, baseRowId: live.baseRowId, defaultRowCommitVersion: live.defaultRowCommitVersion }
 }
 
@@ -32,7 +32,8 @@ export function diffFiles(
     const live = current.get(root.pathKey(file.path))
     if (live && root.fileKey(live) === root.fileKey(file)) {
       kept.add(live)
-      if ((numbered && live.baseRowId === undefined) || isStale(file, live)) restate.push({ ...file, path: live.path })
+      if ((numbered && (live.baseRowId === undefined || live.baseRowId !== file.baseRowId)) || isStale(file, live))
+        restate.push({ ...file, path: live.path })
     } else add.push(file)
   }
   return { add, restate, remove: [...current.values()].filter((file) => !kept.has(file)) }

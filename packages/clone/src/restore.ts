@@ -1,5 +1,12 @@
 import { DeltaError } from '@siltlake/core/internal'
-import { begin, fromMillis, type TableRef, toMillis, type VersionOptions } from '@siltlake/log/internal'
+import {
+  begin,
+  fromMillis,
+  rowIdHighWaterMark,
+  type TableRef,
+  toMillis,
+  type VersionOptions,
+} from '@siltlake/log/internal'
 import { clusteringChange, transplant, withWatermarks } from './definition.ts'
 import { diffFiles, type LiveFiles, liveFiles, withIdsOf } from './live-files.ts'
 import { requireFiles } from './needed-files.ts'
@@ -55,7 +62,8 @@ export async function restore(table: TableRef, options: RestoreOptions): Promise
   if (options.dryRun) return uncommitted(txn, plan, metrics)
   const time = timestamp === undefined ? null : fromMillis(toMillis(timestamp)).toString()
   const parameters = { version: version ?? null, timestamp: time }
-  return commitPlan(txn, plan, { operation: 'RESTORE', parameters, metrics, checkpoint: true })
+  const rowIdsUpTo = rowIdHighWaterMark(earlier)
+  return commitPlan(txn, plan, { operation: 'RESTORE', parameters, metrics, checkpoint: true, rowIdsUpTo })
 }
 
 function metricsOf({ add, remove }: Plan, current: LiveFiles): RestoreMetrics {

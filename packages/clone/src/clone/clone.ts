@@ -13,7 +13,7 @@ import {
   type TableTransaction,
   type VersionOptions,
 } from '@siltlake/log/internal'
-import { HIDDEN_COLUMN_KEYS, transplant, withProperties, withWatermarks } from '../definition.ts'
+import { checkNoNewConstraint, HIDDEN_COLUMN_KEYS, transplant, withProperties, withWatermarks } from '../definition.ts'
 import { liveFiles } from '../live-files.ts'
 import {
   changesNothing,
@@ -130,5 +130,6 @@ function define(txn: TableTransaction, from: TableSnapshot, { shallow, propertie
     })
   txn.adoptDefinition(withProperties(layout, Object.fromEntries(renamed)))
   if (properties !== undefined) txn.updateMetadata({ properties })
+  checkNoNewConstraint(txn.layout, from.layout)
   txn.adoptDefinition(withWatermarks(txn.layout, before))
 }

@@ -36,8 +36,7 @@ export async function planDeepClone(txn: TableTransaction, from: TableSnapshot, 
     const defaultRowCommitVersion = baseRowId === undefined ? undefined : live?.defaultRowCommitVersion
     return { ...file, baseRowId, defaultRowCommitVersion }
   })
-  const isStale = (file: AddFile, live: AddFile): boolean =>
-    (numbered && file.baseRowId !== live.baseRowId) || file.tags?.[ORIGIN_TAG] !== live.tags?.[ORIGIN_TAG]
+  const isStale = (file: AddFile, live: AddFile): boolean => file.tags?.[ORIGIN_TAG] !== live.tags?.[ORIGIN_TAG]
   const plan = diffFiles(txn, current, wanted, isStale)
   if (plan.remove.length > 0) warnOfOwnStreams(txn, from)
   const domains = [...clusteringChange(from, snapshot), ...otherDomains(from, snapshot)]

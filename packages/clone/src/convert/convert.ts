@@ -11,6 +11,7 @@ import {
   TableTransaction,
 } from '@siltlake/log/internal'
 import { openParquet, type ParquetFile } from '@siltlake/parquet-io/internal'
+import { checkNoNewConstraint } from '../definition.ts'
 import { checkPlanOptions, commitPlan, EMPTY_PLAN, type PlannedChange, type PlanOptions, uncommitted } from '../plan.ts'
 import { footerStatistics } from './footer-statistics.ts'
 import { type FolderFile, listDataFiles } from './listing.ts'
@@ -97,6 +98,7 @@ function define(
     metadata: { [FIELD_KEYS.columnId]: ++id, [FIELD_KEYS.physicalName]: field.name },
   }))
   txn.updateMetadata({ schema, partitionColumns: partitions.fields.map(({ name }) => name), properties })
+  checkNoNewConstraint(txn.layout, undefined)
   if (txn.layout.mapping !== 'id') return
   const key = 'delta.columnMapping.mode'
   throw new DeltaError('INVALID_CONFIG', `Converted files are matched by name, so ${key} cannot be id; use name`, {
