@@ -18,10 +18,10 @@ import {
 import { openParquet } from '@siltlake/parquet-io/internal'
 import { alterTable, beginAlteration, finishAlteration } from './alteration.ts'
 
-const FILES_PER_COMMIT = 50_000
+export const FILES_PER_COMMIT = 50_000
 const FOOTERS_AT_ONCE = 16
 /** How many times in a row the backfill may lose to other writers. */
-const MOST_LOSSES = 20
+export const MOST_LOSSES = 20
 const CONFLICTS = ['CONCURRENT_DELETE_DELETE', 'METADATA_CHANGED', 'PROTOCOL_CHANGED'] as const
 
 /** Like `alterTable`, for a change that may turn row tracking on. */
@@ -48,6 +48,11 @@ export async function alterWithRowIds(
   return { ...result, warnings: [...warnings, ...result.warnings] }
 }
 
+/** Whether another writer got in the way of a commit that only adds files again. */
+export function isLostRace(error: unknown): boolean {
+  return CONFLICTS.some((code) => hasCode(error, code))
+}
+
 function isTracked({ protocol, properties }: TableLayout): boolean {
   return tracksRows(protocol, properties)
 }
@@ -71,7 +76,7 @@ async function backfill(table: TableRef, { signal, onProgress }: ChangeOptions):
       batchId++
       losses = 0
     } catch (error) {
-      if (!CONFLICTS.some((code) => hasCode(error, code)) || ++losses > MOST_LOSSES) throw error
+      if (!isLostRace(error) || ++losses > MOST_LOSSES) throw error
     }
   }
 }

@@ -71,6 +71,12 @@ export const PROPERTIES = {
     whenUnreadable: Infinity,
     doc: 'How long a data file is kept after it leaves the table. At least 1 hour.',
   },
+  'delta.dropFeatureTruncateHistory.retentionDuration': {
+    type: INTERVAL,
+    default: 'interval 24 hours',
+    whenUnreadable: Infinity,
+    doc: 'How old history must be before the dropping of `checkpointProtection` deletes it.',
+  },
   'delta.enableChangeDataFeed': {
     ...FEATURE_SWITCH,
     alias: 'delta.enableChangeDataCapture',

@@ -22,9 +22,8 @@ export function planClustering(
     table.session,
     'spark.databricks.delta.optimize.clustering.mergeStrategy.minCubeSize.threshold',
   )
-  const names = stringifyJson(columns.map(({ path }) => formatPath(path)))
-  const isOurs = (file: AddFile): boolean =>
-    (file.clusteringProvider ?? PROVIDER) === PROVIDER && (cubeOf(file) === undefined || columnsOf(file) === names)
+  const names = cubeColumns(columns.map(({ path }) => path))
+  const isOurs = (file: AddFile): boolean => !isClusteredOtherwise(file, names)
   const loose = files.filter((file) => (isOurs(file) ? cubeOf(file) === undefined : full))
   const clustered = files.filter((file) => isOurs(file) && cubeOf(file) !== undefined)
   const smallCubes = [...groupBy(clustered, cubeOf).values()].filter((cube) => liveSize(cube) < stableBytes)
@@ -45,7 +44,19 @@ export function cubeMarks({ clusteringProvider, tags = {} }: AddFile): Group['ma
   return { clusteringProvider, tags: Object.fromEntries(kept) }
 }
 
-function cubeOf({ tags }: AddFile): string | undefined {
+/** Clustering columns, as a cube's tag names them. */
+export function cubeColumns(paths: readonly (readonly string[])[]): string {
+  return stringifyJson(paths.map(formatPath))
+}
+
+/** Whether a file is clustered by other columns or by another method. */
+export function isClusteredOtherwise(file: AddFile, columns: string): boolean {
+  return (
+    (file.clusteringProvider ?? PROVIDER) !== PROVIDER || (cubeOf(file) !== undefined && columnsOf(file) !== columns)
+  )
+}
+
+export function cubeOf({ tags }: AddFile): string | undefined {
   return tags?.[CUBE_COLUMNS] ? tags[CUBE_ID] : undefined
 }
 

@@ -3,7 +3,7 @@ import { checkWritable } from '../protocol/protocol.ts'
 import type { TableSnapshot } from '../snapshot.ts'
 import { resolveTable, type TableRef } from '../table.ts'
 import { cleanUpLog } from './clean-up.ts'
-import { writeCheckpointHint } from './hint.ts'
+import { refreshCheckpointHint, writeCheckpointHint } from './hint.ts'
 import { writeCheckpoint } from './write-checkpoint.ts'
 
 export interface CheckpointResult {
@@ -21,7 +21,9 @@ export async function checkpoint(table: TableRef, options: OperationOptions = {}
   handle.root.checkWritable()
   const snapshot = await handle.requireLatest({ signal: options.signal, fresh: true })
   checkWritable(snapshot.protocol, snapshot.location)
-  return checkpointSnapshot(snapshot, options)
+  const result = await checkpointSnapshot(snapshot, options)
+  if (!result.written) await refreshCheckpointHint(snapshot, options.signal)
+  return result
 }
 
 export async function checkpointSnapshot(

@@ -5,6 +5,7 @@ import { type CheckpointFiles, completeCheckpoints, listLog, walkLog } from '../
 import { type LogEntry, SIDECAR_FOLDER, toLogEntry } from '../segment/log-names.ts'
 import { applyActions } from '../segment/table-state.ts'
 import type { TableSnapshot } from '../snapshot.ts'
+import type { TableHandle } from '../table-handle.ts'
 import { CheckpointReader } from './checkpoint-reader.ts'
 import { expiryCutoff } from './retention.ts'
 import { writeCheckpoint } from './write-checkpoint.ts'
@@ -12,15 +13,21 @@ import { writeCheckpoint } from './write-checkpoint.ts'
 const DAY = 86_400_000
 const DELETES_AT_ONCE = 16
 
+/** How far a clean-up may go: the oldest version that it leaves is no later than either. */
+export interface LogLimit {
+  readonly version: number
+  readonly time: number
+}
+
 /**
  * Deletes the log files that no retained version needs, and returns their number.
  * @see https://github.com/delta-io/delta/blob/master/PROTOCOL.md#metadata-cleanup
  */
-export async function cleanUpLog(snapshot: TableSnapshot, signal?: AbortSignal): Promise<number> {
+export async function cleanUpLog(snapshot: TableSnapshot, signal?: AbortSignal, limit?: LogLimit): Promise<number> {
   const { table, properties, protocol } = snapshot
   const { root, session } = table
   if (!getProperty(session, properties, 'delta.enableExpiredLogCleanup')) return 0
-  const expired = await expiredEntries(snapshot, signal)
+  const expired = await expiredEntries(snapshot, limit ?? retentionLimit(snapshot), signal)
   const base = completeCheckpoints(expired).at(-1)
   if (!base) return 0
   // Protected history goes all at once or not at all.
@@ -39,15 +46,19 @@ export async function cleanUpLog(snapshot: TableSnapshot, signal?: AbortSignal):
   return doomed.length + (await cleanUpSidecars(snapshot, signal))
 }
 
+function retentionLimit(snapshot: TableSnapshot): LogLimit {
+  const time = Math.floor(expiryCutoff(snapshot, 'delta.logRetentionDuration') / DAY) * DAY
+  return { version: snapshot.version, time }
+}
+
 /** The files up to the last commit at or before the cutoff, which is the oldest version that is retained. */
-async function expiredEntries(snapshot: TableSnapshot, signal?: AbortSignal): Promise<LogEntry[]> {
-  const cutoff = Math.floor(expiryCutoff(snapshot, 'delta.logRetentionDuration') / DAY) * DAY
+async function expiredEntries(snapshot: TableSnapshot, limit: LogLimit, signal?: AbortSignal): Promise<LogEntry[]> {
   const entries: LogEntry[] = []
   let [time, last] = [-Infinity, -1]
-  for await (const entry of walkLog(snapshot.table.root, { to: snapshot.version, signal })) {
+  for await (const entry of walkLog(snapshot.table.root, { to: limit.version, signal })) {
     if (entry.kind === 'commit') {
       time = Math.max(entry.info.modifiedAt, time + 1)
-      if (time > cutoff) break
+      if (time > limit.time) break
       last = entry.version
     }
     entries.push(entry)
@@ -55,12 +66,17 @@ async function expiredEntries(snapshot: TableSnapshot, signal?: AbortSignal): Pr
   return entries.filter(({ version }) => version <= last)
 }
 
-/** The commits below a checkpoint are the only other copy of what it holds, so it is read through before they go. */
-async function prepareBase({ table }: TableSnapshot, base: CheckpointFiles, signal?: AbortSignal): Promise<void> {
+/** Reads a checkpoint through, and fails if any of it is damaged or missing. */
+export async function verifyCheckpoint(table: TableHandle, base: CheckpointFiles, signal?: AbortSignal): Promise<void> {
   const reader = new CheckpointReader(table.root, base)
   applyActions(undefined, await reader.stateActions({ shards: table.shards, signal }), table.location, base.version)
   const pages = reader.fileActions({ shards: table.shards, signal, tombstones: true })
   while (!(await pages.next()).done);
+}
+
+/** The commits below a checkpoint are the only other copy of what it holds, so it is read through before they go. */
+async function prepareBase({ table }: TableSnapshot, base: CheckpointFiles, signal?: AbortSignal): Promise<void> {
+  await verifyCheckpoint(table, base, signal)
   const entry = toLogEntry(base.parts[0])
   if (entry?.kind !== 'checkpoint' || !entry.v2Name) return
   // A client that knows no V2 checkpoint must still find the protocol, to say why it cannot read the table.

@@ -1,11 +1,14 @@
 import { decodeUtf8, encodeUtf8, hasCode, stringifyJson } from '@siltlake/core/internal'
-import { LAST_CHECKPOINT } from '../segment/log-names.ts'
+import { baseName } from '@siltlake/storage/internal'
+import { LAST_CHECKPOINT, toLogEntry } from '../segment/log-names.ts'
+import type { TableSnapshot } from '../snapshot.ts'
 import type { TableRoot } from '../table-root.ts'
 
 export interface CheckpointHint {
   readonly version: number
   /** In actions. */
   readonly size: number
+  readonly parts?: number
   readonly sizeInBytes: number
   readonly numOfAddFiles: number
   readonly v2Checkpoint?: { readonly path: string; readonly sizeInBytes: number; readonly modificationTime: number }
@@ -27,4 +30,31 @@ export async function readCheckpointHint(root: TableRoot, signal?: AbortSignal):
 
 export async function writeCheckpointHint(root: TableRoot, hint: CheckpointHint, signal?: AbortSignal): Promise<void> {
   await root.store.put(root.logFile(LAST_CHECKPOINT), encodeUtf8(`${stringifyJson(hint)}\n`), { signal })
+}
+
+/** Points `_last_checkpoint` at the checkpoint of this very version, whose writer may have stopped short of that. */
+export async function refreshCheckpointHint(snapshot: TableSnapshot, signal?: AbortSignal): Promise<void> {
+  const { root, shards } = snapshot.table
+  const { checkpoint, version } = snapshot.segment
+  if (checkpoint?.version !== version || (version > 0 && (await readCheckpointHint(root, signal)) === version)) return
+  let [size, numOfAddFiles] = [(await checkpoint.stateActions({ shards, signal })).length, 0]
+  for await (const page of checkpoint.fileActions({ shards, signal, tombstones: true })) {
+    size += page.length
+    numOfAddFiles += page.filter(({ kind }) => kind === 'add').length
+  }
+  const { parts } = checkpoint
+  const [first] = parts
+  const entry = toLogEntry(first)
+  const hint: CheckpointHint = {
+    version,
+    size,
+    parts: parts.length > 1 ? parts.length : undefined,
+    sizeInBytes: parts.reduce((sum, part) => sum + part.size, checkpoint.knownSidecarBytes),
+    numOfAddFiles,
+    v2Checkpoint:
+      entry?.kind === 'checkpoint' && entry.v2Name
+        ? { path: baseName(first.path), sizeInBytes: first.size, modificationTime: first.modifiedAt }
+        : undefined,
+  }
+  await writeCheckpointHint(root, hint, signal)
 }

@@ -34,7 +34,8 @@ export function checkActions(txn: TableTransaction, given: readonly Action[]): A
     if (action.kind === 'domainMetadata') {
       if (!supports(layout.protocol, 'domainMetadata'))
         refuse('Metadata domains need the table feature domainMetadata', { feature: 'domainMetadata' })
-      if (!once(`domain ${action.domain}`) || action.domain === ROW_TRACKING_DOMAIN)
+      const isLeftOver = action.removed && !supports(layout.protocol, 'rowTracking')
+      if (!once(`domain ${action.domain}`) || (action.domain === ROW_TRACKING_DOMAIN && !isLeftOver))
         refuse(`A commit cannot set the domain ${quote(action.domain)} again`)
     }
     if (!isFileAction(action)) continue
