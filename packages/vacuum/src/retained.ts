@@ -121,18 +121,21 @@ export class Retained {
     const { snapshot, retention } = this
     const { root, location: table } = snapshot.table
     const tellsOrphans = orphanCutoff(retention) < retention.cutoff
-    let liveFiles = 0
+    let [numFiles, sizeInBytes] = [0, 0]
     for await (const { actions, isNeeded } of this.#pages()) {
       for (const action of actions) {
-        if (action.kind === 'add') liveFiles++
+        if (action.kind === 'add') {
+          numFiles++
+          sizeInBytes += action.size
+        }
         const set = isNeeded(action) ? this.needed : tellsOrphans ? this.expired : undefined
         if (set) for (const key of keysOf(root, action)) set.add(key)
       }
     }
     // The files that a damaged log has lost would look like garbage.
     const recorded = (await readChecksum(snapshot, this.signal))?.numFiles ?? 0
-    if (recorded <= liveFiles) return
-    const message = `Cannot vacuum ${table}: its log names ${liveFiles} live files, but the checksum of version ${snapshot.version} counts ${recorded}. Repair the log first`
+    if (recorded <= numFiles) return snapshot.rememberTotals({ numFiles, sizeInBytes })
+    const message = `Cannot vacuum ${table}: its log names ${numFiles} live files, but the checksum of version ${snapshot.version} counts ${recorded}. Repair the log first`
     throw new DeltaError('CORRUPT_LOG', message, { table, version: snapshot.version })
   }
 }

@@ -1,10 +1,11 @@
-import type { BigIntStats } from 'node:fs'
+import { type BigIntStats, existsSync, lstatSync, unlinkSync } from 'node:fs'
 import { link, lstat, open, readdir, rename, rmdir, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
 import { fileNotFound, joinPath, normalizePath } from '../paths.ts'
 import type { FileInfo, FolderInfo, FolderRemoval, Store } from '../store.ts'
+import { tryBlocking } from './node-blocking.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
 const FIRST_PAGE = 32
@@ -21,14 +22,14 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
   const base = root === undefined ? (process.platform === 'win32' ? '' : '/') : resolve(root)
   const locate = (path: string): string => join(base, normalizePath(path))
 
-  async function describe(path: string): Promise<FileInfo | FolderInfo | undefined> {
+  async function describe(path: string, file = locate(path)): Promise<FileInfo | FolderInfo | undefined> {
     try {
-      const own = await lstat(locate(path), { bigint: true })
+      const own = tryBlocking(() => lstatSync(file, { bigint: true })) ?? (await lstat(file, { bigint: true }))
       if (!own.isSymbolicLink()) return toEntry(path, own)
-      return { ...toEntry(path, await stat(locate(path), { bigint: true })), link: true }
+      return { ...toEntry(path, await stat(file, { bigint: true })), link: true }
     } catch (error) {
       if (isMissing(error) || errnoOf(error) === 'ELOOP') return undefined
-      throw failure('read', locate(path), error)
+      throw failure('read', file, error)
     }
   }
 
@@ -74,10 +75,12 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
         throw failure('list', locate(folder), error)
       })
       const names = all.filter((name) => name > startAfter).sort()
-      const parent = normalizePath(folder)
+      const [parent, directory] = [normalizePath(folder), join(locate(folder), '/')]
       for (let at = 0, page = FIRST_PAGE; at < names.length; at += page, page = Math.min(page * 2, LARGEST_PAGE)) {
         throwIfAborted(signal)
-        const entries = await Promise.all(names.slice(at, at + page).map((name) => describe(joinPath(parent, name))))
+        const entries = await Promise.all(
+          names.slice(at, at + page).map((name) => describe(joinPath(parent, name), directory + name)),
+        )
         for (const entry of entries) if (entry) yield entry
       }
     },
@@ -86,7 +89,14 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
     async delete(path, { signal } = {}) {
       throwIfAborted(signal)
       const file = locate(path)
-      await Promise.all([remove(file), remove(hadoopChecksum(file))]).catch((error: unknown) => {
+      const checksum = hadoopChecksum(file)
+      const isDone = tryBlocking(() => {
+        if (existsSync(checksum)) unlinkSync(checksum)
+        unlinkSync(file)
+        return true
+      })
+      if (isDone) return
+      await Promise.all([remove(file), remove(checksum)]).catch((error: unknown) => {
         throw failure('delete', file, error)
       })
     },
