@@ -35,7 +35,7 @@ export function chooseRetention(
     throw new DeltaError('INVALID_CONFIG', message, { table, key: PROPERTY })
   }
   if (checked && chosen.millis < own.millis) {
-    const message = `Retaining ${retainHours} hours is less than the retention of ${table} (${formatInterval(own.millis)}), so files that readers and writers still need could go. Lower ${PROPERTY}, or set ${RETENTION_CHECK}=false`
+    const message = `${table} has a retention of ${formatInterval(own.millis).replace('interval ', '')}. With less, files that readers and writers still need could go. Lower ${PROPERTY}, or set ${RETENTION_CHECK}=false`
     throw new DeltaError('UNSAFE_VACUUM', message, { table, key: RETENTION_CHECK })
   }
   return { ...chosen, cutoff: now - chosen.millis }
