@@ -46,7 +46,15 @@ export async function measure(name, { folder, scale, tables }) {
       const peakBytes = await remote.call('peak')
       const outcome = await remote.call('outcome', output)
       await remote.stop()
-      measured.push({ name: engine.name, runs, seconds: median(runs), peakBytes, ...(await digestOf(outcome, tables)) })
+      const layout = workload.skipping && (await tables.call('layout', outcome.table, workload.skipping.ranges))
+      measured.push({
+        name: engine.name,
+        runs,
+        seconds: median(runs),
+        peakBytes,
+        layout,
+        ...(await digestOf(outcome, tables)),
+      })
     }
   } finally {
     await Promise.all(entrants.map(({ remote }) => remote.stop()))
@@ -57,7 +65,9 @@ export async function measure(name, { folder, scale, tables }) {
   return {
     name,
     description: workload.description,
-    engines: measured.map((own, i) => judge(workload.engines[i], own, baseline, workload.memoryLimit?.(scale))),
+    engines: measured.map((own, i) =>
+      judge(workload.engines[i], own, baseline, workload.memoryLimit?.(scale), workload.skipping?.least),
+    ),
     mismatches: measured
       .filter(({ digest }) => digest !== expected)
       .map((own) => `${own.name} gave ${own.digest}, not ${expected}`),
@@ -83,9 +93,10 @@ async function digestOf(outcome, tables) {
  * @param {Omit<EngineReport, 'checks'>} own
  * @param {Omit<EngineReport, 'checks'> | undefined} baseline
  * @param {number | undefined} memoryLimit
+ * @param {number | undefined} leastSkipped
  * @returns {EngineReport}
  */
-function judge({ target }, own, baseline, memoryLimit) {
+function judge({ target }, own, baseline, memoryLimit, leastSkipped) {
   const ratio = baseline && own.seconds / baseline.seconds
   const size = own.tableBytes && baseline?.tableBytes && own.tableBytes / baseline.tableBytes
   /** @type {[Check['name'], number | undefined, number | undefined][]} */
@@ -97,5 +108,10 @@ function judge({ target }, own, baseline, memoryLimit) {
   const checks = candidates.flatMap(([name, value, limit]) =>
     value && limit ? [{ name, value, limit, met: value <= limit }] : [],
   )
+  if (target && leastSkipped) {
+    const [value, peer] = [own, baseline].map((engine) => Math.min(...Object.values(engine?.layout?.skipped ?? [0])))
+    const limit = Math.max(leastSkipped, peer)
+    checks.push({ name: 'skipped', value, limit, met: value >= limit })
+  }
   return { ...own, ratio, checks }
 }

@@ -5,8 +5,15 @@ function mebibytes(bytes) {
   return `${Math.round(bytes / 2 ** 20)} MiB`
 }
 
+/** @param {number} share */
+function percent(share) {
+  return `${(100 * share).toFixed(1)}%`
+}
+
 /** @param {Check} check */
 function formatCheck({ name, value, limit, met }) {
+  if (name === 'skipped')
+    return `${met ? 'met' : 'MISSED'}: skipped ${percent(value)} ${met ? '≥' : '<'} ${percent(limit)}`
   const [actual, most] = name === 'memory' ? [value, limit].map(mebibytes) : [value.toFixed(2), limit]
   return met ? `met: ${name} ${actual} ≤ ${most}` : `MISSED: ${name} ${actual} > ${most}`
 }
@@ -27,5 +34,10 @@ export function formatReport({ name, description, engines, mismatches }) {
   const lines = rows.map(([engine, time, peak, ratio, target]) =>
     `  ${engine.padEnd(nameWidth)} ${time.padStart(10)} ${peak.padStart(10)} ${ratio.padStart(7)}  ${target}`.trimEnd(),
   )
+  for (const { name: engine, layout } of engines) {
+    if (!layout) continue
+    const shares = Object.entries(layout.skipped).map(([column, share]) => `${percent(share)} by ${column}`)
+    lines.push(`  ${engine} made ${layout.files} files; a 1% range skips ${shares.join(', ')}`)
+  }
   return [`${name}: ${description}`, ...lines, `  results ${mismatches.length > 0 ? 'DIFFER' : 'agree'}`].join('\n')
 }

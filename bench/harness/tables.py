@@ -27,6 +27,23 @@ class Tables:
     def checkpoint(self, location: str) -> None:
         DeltaTable(location).create_checkpoint()
 
+    def layout(self, location: str, ranges: dict[str, list[float]]) -> dict[str, object]:
+        """For each column, the share of files whose bounds miss a hundredth of its range, averaged over all of them."""
+        files = pa.table(DeltaTable(location).get_add_actions(flatten=True)).to_pylist()
+
+        def skipped(column: str, low: float, high: float) -> float:
+            edges = [low + (high - low) * step / 100 for step in range(101)]
+            misses = sum(
+                file[f"null_count.{column}"] == file["num_records"]
+                or file[f"max.{column}"] < start
+                or file[f"min.{column}"] >= end
+                for file in files
+                for start, end in zip(edges, edges[1:], strict=False)
+            )
+            return float(misses) / (100 * len(files))
+
+        return {"files": len(files), "skipped": {name: skipped(name, *span) for name, span in ranges.items()}}
+
     def digest(self, outcome: dict[str, str]) -> dict[str, object]:
         if "arrow" in outcome:
             return {"digest": digest(pa.ipc.open_file(pa.memory_map(outcome["arrow"])).read_all())}

@@ -30,6 +30,8 @@ export interface Workload<Params = any, Result = any> {
   copy?(params: Params): string
   /** The most that an engine's process may hold, in bytes. */
   memoryLimit?(scale: number): number
+  /** For a layout of files: the range of some columns' values, and the least share of files that 1% of one must skip. */
+  skipping?: { ranges: Record<string, [number, number]>; least: number }
   /** Makes the input in `folder`. `expected` is the outcome's value, where there is no peer to compare with. */
   prepare(context: { folder: string; scale: number; tables: Remote }): Promise<Params & { expected?: unknown }>
   /** Untimed, in the engine's process. Gives the operation to time, which may write in the folder that it is given. */
@@ -42,7 +44,7 @@ export interface Workload<Params = any, Result = any> {
 export type PeerWorkload = Omit<Workload, 'load' | 'outcome'>
 
 export interface Check {
-  name: 'time' | 'size' | 'memory'
+  name: 'time' | 'size' | 'memory' | 'skipped'
   value: number
   limit: number
   met: boolean
@@ -57,6 +59,8 @@ export interface EngineReport {
   ratio?: number
   digest: string
   tableBytes?: number
+  /** How many files its table has, and by column the mean share of them that a 1% range skips. */
+  layout?: { files: number; skipped: Record<string, number> }
   checks: Check[]
 }
 

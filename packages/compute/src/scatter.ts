@@ -1,4 +1,4 @@
-import { type Batch, takeColumn } from '@siltlake/core/internal'
+import { type Batch, type Column, columnBytes, concatColumns, sliceColumn, takeColumn } from '@siltlake/core/internal'
 import { rowsByGroup } from './group-rows.ts'
 import { sortKeys } from './sort-task.ts'
 
@@ -12,8 +12,10 @@ export interface BucketRows {
 
 /** More buckets would each get only a sliver of a batch. One that grows too large is split again. */
 export const MOST_BUCKETS = 256
-/** About what a processor's cache holds. */
+/** A bucket of this size is sorted within a processor's cache. */
 const BUCKET_BYTES = 4 * 2 ** 20
+/** About what a processor's nearest caches hold. */
+const BLOCK_BYTES = 2 ** 19
 
 /** The keys at which the buckets of a sort of about `bytes` start, after the first, from a sorted sample of its keys. */
 export function chooseSplitters(sample: Int32Array, bytes: number): Int32Array {
@@ -44,12 +46,33 @@ export function scatter(batch: Batch, splitters: Int32Array): BucketRows[] {
     if (key > greatest[bucket]) greatest[bucket] = key
   }
   const filled = [...rowsByGroup(bucketOf, least.length).entries()].filter(([, rows]) => rows.length > 0)
-  // A column at a time, so that it stays in the cache.
-  const taken = batch.columns.map((column) => filled.map(([, rows]) => takeColumn(column, rows)))
+  const lists = filled.map(([, rows]) => rows)
+  const taken = batch.columns.map((column) => takeEach(column, lists))
   return filled.map(([bucket, { length }], index) => ({
     bucket,
     batch: { schema: batch.schema, length, columns: taken.map((pieces) => pieces[index]) },
     least: least[bucket],
     greatest: greatest[bucket],
   }))
+}
+
+/** Takes each ascending list of rows. A large column goes a block at a time, as reading it all over would wait on memory. */
+function takeEach(column: Column, lists: readonly Int32Array[]): Column[] {
+  const blocks = Math.floor(columnBytes(column) / BLOCK_BYTES)
+  if (blocks < 5) return lists.map((rows) => takeColumn(column, rows))
+  const pieces = lists.map((): Column[] => [])
+  const blockRows = Math.ceil(column.length / blocks)
+  for (let first = 0; first < column.length; first += blockRows) {
+    const order = new Int32Array(Math.min(blockRows, column.length - first))
+    let filled = 0
+    const ends = lists.map((rows) => {
+      const inBlock = rows.subarray(countBelow(rows, first), countBelow(rows, first + blockRows))
+      order.set(inBlock, filled)
+      return (filled += inBlock.length)
+    })
+    const block = takeColumn(column, order)
+    ends.forEach((end, index) => pieces[index].push(sliceColumn(block, ends[index - 1] ?? 0, end)))
+  }
+  // A lone piece would still share its block with other buckets.
+  return pieces.map((parts) => concatColumns([...parts, sliceColumn(column, 0, 0)]))
 }

@@ -94,7 +94,9 @@ export class ConflictChecker {
         const domains = ofKind(winner.actions, 'domainMetadata')
         this.actions = this.actions.filter((action) =>
           action.kind === 'domainMetadata'
-            ? !domains.some((theirs) => theirs.domain === action.domain && theirs.configuration === action.configuration)
+            ? !domains.some(
+                (theirs) => theirs.domain === action.domain && theirs.configuration === action.configuration,
+              )
             : action.kind !== 'metaData' && action.kind !== 'protocol',
         )
         return
