@@ -23,7 +23,7 @@ export interface Claim extends FileEdit {
 export type ClaimFinder = (files: readonly AddFile[]) => Promise<readonly Claim[]>
 
 export function changesRows({ rows }: Claim): boolean {
-  return !rows || countBits(rows.hit, rows.total) > 0
+  return !rows || rows.hit.some(Boolean)
 }
 
 /** Carries a change that masks rows past commits that left its rows alone and added none that it would claim. */

@@ -28,7 +28,7 @@ describe.each(MODES)('with $mode', ({ properties }) => {
     await deleteRows(table, { where: 'id BETWEEN 290000 AND 290001' })
     await update(table, { set: { id: '-id' }, where: 'id = 290003' })
     const near = await scan(table, { where: 'id BETWEEN 289999 AND 290004 OR id < 0' }).toArray()
-    expect(near.map(({ id }) => id).sort()).toEqual([-290_003, 289_999, 290_002, 290_004])
+    expect(near.map(({ id }) => Number(id)).sort((a, b) => a - b)).toEqual([-290_003, 289_999, 290_002, 290_004])
     expect(await scan(table).count()).toBe(299_998)
   })
 

@@ -41,12 +41,12 @@ export async function tableOf(options: WriteOptions, ...commits: object[][]) {
       ),
     ],
     /** Every file outside the log. */
-    async stored() {
+    stored: async () => {
       const entries = await collect(store.list('t', { recursive: true }))
       return entries.map(({ path }) => path).filter((path) => !path.includes('_delta_log'))
     },
     /** Lets `rivals` commit just before the next commit is tried. */
-    beforeCommit(rivals: () => Promise<unknown>) {
+    beforeCommit: (rivals: () => Promise<unknown>) => {
       store.intercept = async ({ method, path }, proceed) => {
         if (method !== 'create' || !path.endsWith('.json')) return proceed()
         store.intercept = undefined

@@ -267,7 +267,7 @@ test("reads only files that overlap the source's keys, and only the key when not
   const wide = (from: number) =>
     range(from, from + 2000).map((id) => ({
       id,
-      v: range(0, 6)
+      v: range(0, 30)
         .map(() => crypto.randomUUID())
         .join(),
     }))
@@ -282,6 +282,6 @@ test("reads only files that overlap the source's keys, and only the key when not
   }
   await merge(table, items(range(2000, 3500)), UPSERT)
   expect(reads()).toHaveLength(1)
-  // The file has over 400 kB.
+  // The file has over 2 MB.
   expect(bytes).toBeLessThan(200_000)
 })

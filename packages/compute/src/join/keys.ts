@@ -98,13 +98,17 @@ function mix(hash: number, word: number): number {
 }
 
 function hashWords({ validity, words, width }: KeyPart, hashes: Int32Array): void {
-  for (let row = 0, at = 0; row < hashes.length; row++, at += width) {
+  const { length } = hashes
+  // Longs with no nulls are the usual key, and a loop with no branch hashes them much faster.
+  if (width === 2 && validity === null) {
+    for (let row = 0; row < length; row++) hashes[row] = mix(mix(hashes[row], words[2 * row]), words[2 * row + 1])
+    return
+  }
+  for (let row = 0; row < length; row++) {
+    if (validity !== null && !getBit(validity, row)) continue
     let hash = hashes[row]
-    if (validity === null || getBit(validity, row)) {
-      hash = mix(hash, words[at])
-      for (let word = 1; word < width; word++) hash = mix(hash, words[at + word])
-    }
-    hashes[row] = mix(hash, width)
+    for (let at = row * width; at < (row + 1) * width; at++) hash = mix(hash, words[at])
+    hashes[row] = hash
   }
 }
 

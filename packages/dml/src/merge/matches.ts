@@ -7,6 +7,8 @@ import {
   field,
   fieldIndex,
   makeColumn,
+  setPositions,
+  sliceBits,
   structType,
   type StructType,
   takeBatch,
@@ -21,6 +23,13 @@ export interface TargetFile extends Required<FileEdit> {
   /** Its position in `Matches.files`. */
   readonly id: number
   readonly firstBucket: number
+}
+
+/** Some rows of a file, in order. */
+export interface TargetRows {
+  readonly file: TargetFile
+  readonly batch: Batch
+  readonly positions: Int32Array
 }
 
 /** Source rows are filed by stretches of 2^16 target rows, and one stretch is in memory at a time. */
@@ -80,6 +89,18 @@ export class Matches {
       const where = makeColumn(POSITION.type, length, { values: positions.slice(start, end) })
       const bucket = this.files[fileIds[start]].firstBucket + (positions[start] >>> STRETCH_BITS)
       await this.#spool.add({ schema: this.#spool.schema, length, columns: [...columns, where] }, bucket)
+    }
+  }
+
+  /** The matched target rows, with none of their columns. */
+  *matchedRows(): Generator<TargetRows> {
+    for (const file of this.files) {
+      for (let start = 0; start < file.rows.total; start += IN_STRETCH + 1) {
+        const end = Math.min(file.rows.total, start + IN_STRETCH + 1)
+        const positions = setPositions(sliceBits(file.matched, start, end), end - start).map((row) => start + row)
+        const { length } = positions
+        if (length > 0) yield { file, batch: { schema: structType([]), length, columns: [] }, positions }
+      }
     }
   }
 

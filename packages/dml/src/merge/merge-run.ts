@@ -1,7 +1,6 @@
 import {
   type Batch,
   type Bitmap,
-  countBits,
   getBit,
   type JsonObject,
   notBits,
@@ -14,15 +13,18 @@ import { type AddFile, checkNotAppendOnly, fileFilter, type TableTransaction } f
 import { union } from '@siltlake/write/internal'
 import type { Staged } from '../change.ts'
 import { expressionsOf } from '../clauses/assignments.ts'
-import { buildsOnTarget, choose, type Clause, decidingColumns } from '../clauses/clause.ts'
+import { buildsOnTarget, choose, decidingColumns } from '../clauses/clause.ts'
 import { type RowWriter, withRowWriter } from '../clauses/row-writer.ts'
 import { unqualified } from '../clauses/scope.ts'
 import { type MergeCounts, mergeMetrics, type MergeMetrics, noCounts } from '../metrics.ts'
 import { changesRows, type Claim } from '../rebase.ts'
 import { reachOf } from './join-condition.ts'
 import { joinTarget, queryOf, readTarget } from './join-target.ts'
-import { Matches, type TargetFile } from './matches.ts'
+import { Matches, type TargetFile, type TargetRows } from './matches.ts'
 import type { MergePlan } from './plan.ts'
+
+/** The lists of clauses that take rows of the target. */
+type Kind = 'matched' | 'bySource'
 
 /** Finds what a merge changes and, unless it is a dry run, writes that. */
 export async function stageMerge(
@@ -101,7 +103,7 @@ class MergeRun {
     try {
       for await (const rows of joinTarget(this.#txn, this.#plan, this.#reach, files, matches, inserts))
         await this.#insert(rows)
-      const hasMatches = ({ matched, rows }: TargetFile): boolean => countBits(matched, rows.total) > 0
+      const hasMatches = ({ matched }: TargetFile): boolean => matched.some(Boolean)
       await this.#decide(
         'matched',
         matches.files.filter(hasMatches).map(({ file }) => file),
@@ -123,19 +125,9 @@ class MergeRun {
   }
 
   /** Marks the rows that a clause takes, and writes their replacements if the columns at hand are enough. */
-  async #decide(kind: 'matched' | 'bySource', files: readonly AddFile[]): Promise<void> {
-    const { scope, [kind]: clauses } = this.#plan
-    if (clauses.length === 0) return
-    const pruneBy = kind === 'bySource' ? unmatchedReach(this.#plan) : undefined
-    const query = { ...queryOf(this.#txn, decidingColumns(scope, clauses)), pruneBy }
-    const rowsOf = (file: AddFile, total: number, deleted: Bitmap | null): Bitmap | null => {
-      const matched = this.#matches.of(file)?.matched
-      if (kind === 'matched') return matched as Bitmap
-      const skipped = matched ? union(matched, deleted) : deleted
-      return skipped && notBits(skipped, total)
-    }
-    for await (const { source, batch, positions } of readTarget(this.#txn, query, files, 'merge', rowsOf)) {
-      const file = this.#matches.open(source)
+  async #decide(kind: Kind, files: readonly AddFile[]): Promise<void> {
+    if (this.#plan[kind].length === 0) return
+    for await (const { file, batch, positions } of this.#candidates(kind, files)) {
       for (const { clause, rows, indices } of await this.#choose(kind, file, batch, positions)) {
         for (const index of indices) setBit(file.rows.hit, positions[index])
         this.#counts[kind][clause.action as 'update' | 'delete'] += rows.length
@@ -144,16 +136,31 @@ class MergeRun {
     }
   }
 
+  /** The matched, or the unmatched, rows of some files, with the columns that decide their clause. */
+  async *#candidates(kind: Kind, files: readonly AddFile[]): AsyncGenerator<TargetRows> {
+    const columns = decidingColumns(this.#plan.scope, this.#plan[kind])
+    if (kind === 'matched' && columns.length === 0) return yield* this.#matches.matchedRows()
+    const pruneBy = kind === 'bySource' ? unmatchedReach(this.#plan) : undefined
+    const query = { ...queryOf(this.#txn, columns), pruneBy }
+    const rowsOf = (file: AddFile, total: number, deleted: Bitmap | null): Bitmap | null => {
+      const matched = this.#matches.of(file)?.matched
+      if (kind === 'matched') return matched as Bitmap
+      const skipped = matched ? union(matched, deleted) : deleted
+      return skipped && notBits(skipped, total)
+    }
+    for await (const { source, batch, positions } of readTarget(this.#txn, query, files, 'merge', rowsOf))
+      yield { file: this.#matches.open(source), batch, positions }
+  }
+
   async #choose(
-    kind: 'matched' | 'bySource',
+    kind: Kind,
     file: TargetFile,
     target: Batch,
     positions: Int32Array,
   ): Promise<ReturnType<typeof choose>> {
     const { scope } = this.#plan
-    const clauses: readonly Clause[] = this.#plan[kind]
     const source = kind === 'matched' ? await this.#matches.sourceRows(file, positions) : undefined
-    return choose(clauses, scope.join(target, source), scope.target.schema)
+    return choose(this.#plan[kind], scope.join(target, source), scope.target.schema)
   }
 
   async #takeOut(edits: readonly TargetFile[]): Promise<void> {

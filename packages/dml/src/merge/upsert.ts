@@ -21,7 +21,7 @@ import type { ChangeResult, TableRef } from '@siltlake/log'
 import type { TableLayout } from '@siltlake/log/internal'
 import type { WriteOptions } from '@siltlake/write'
 import { asNewColumns, type Chunk, chunksOf, TableDefinition, type WriteData } from '@siltlake/write/internal'
-import type { Members } from '../clauses/assignments.ts'
+import type { Members, Whole } from '../clauses/assignments.ts'
 import type { MergeMetrics } from '../metrics.ts'
 import { checkChangeOptions, checkFlag, invalid, type RowChangeOptions } from '../options.ts'
 import { stageMerge } from './merge-run.ts'
@@ -62,7 +62,7 @@ export async function upsert(
   const result = runWithSource(table, options, async (txn, readSource) => {
     const definition = new TableDefinition(txn, options)
     const known = definition.schema ?? structType([])
-    const source = await readSource(withJsonAsText(chunksOf(data), known), known)
+    const source = await readSource(withJsonAsText(chunksOf(data, { signal: options.signal, known: () => known }), known), known)
     if (!definition.schema && source.columns.fields.length === 0)
       throw new DeltaError(
         'INVALID_SCHEMA',
@@ -149,7 +149,10 @@ function readBack({ partitionFields }: TableLayout, field: Field): string {
 function asReadBack(layout: TableLayout, { scope }: MergePlan, values: Members): Members {
   return layout.schema.fields.map(
     (field, index) =>
-      values[index] && { ...values[index], expr: scope.bind(parseExpression(readBack(layout, field)), ['source']) },
+      values[index] && {
+        ...(values[index] as Whole),
+        expr: scope.bind(parseExpression(readBack(layout, field)), ['source']),
+      },
   )
 }
 
