@@ -143,7 +143,7 @@ test('column mapping: clustering columns follow, and a concurrent append leaves 
   const raced = racing(table, async () => Boolean(await write(table, [{ id: 4 }])))
   expect(await refusal(dropFeature(raced, 'columnMapping'))).toMatch(/^CONCURRENT_APPEND/)
   expect(
-    readdirSync(table.location, { recursive: true }).filter((name) => /\.parquet$/.test(String(name))),
+    readdirSync(table.location, { recursive: true }).filter((name) => String(name).endsWith('.parquet')),
   ).toHaveLength(2)
   await dropFeature(table, 'columnMapping')
   expect((await describeTable(table)).clusteringColumns).toEqual(['id'])
