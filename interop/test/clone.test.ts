@@ -34,6 +34,18 @@ test("Spark reads and changes Siltlake's clones of its table, and Siltlake copie
   for (const table of [deep, copy]) await expectRows(table, items(1, 2, 3, 4, 5, 7), { readers })
 })
 
+test.each([true, false])(
+  'Spark deletes by vector from a clone whose folders need escaping (shallow: %s)',
+  async (shallow) => {
+    const [source, target] = [newTable(), newTable()]
+    const rows = items(1, 2).map((row) => ({ ...row, part: 'Zürich 5% [a:b]+' }))
+    await write(source, rows, { partitionBy: ['part'], properties: { 'delta.enableDeletionVectors': 'true' } })
+    await clone(source, target, { shallow })
+    await spark.sql(`DELETE FROM ${ref(target)} WHERE id = 1`)
+    await expectRows(target, [rows[1]], { readers })
+  },
+)
+
 test('Spark reads the rows and the change feed of a revert and a restore', async () => {
   const table = newTable()
   const properties = { 'delta.enableDeletionVectors': 'true', 'delta.enableChangeDataFeed': 'true' }

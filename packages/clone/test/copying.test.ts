@@ -1,4 +1,5 @@
 import { clone } from '@siltlake/clone'
+import type { Progress } from '@siltlake/core'
 import { type DeltaTable, deltaTable } from '@siltlake/log'
 import { scan } from '@siltlake/scan'
 import { memoryStore } from '@siltlake/storage'
@@ -6,7 +7,8 @@ import { collect, watchStore } from '@siltlake/testkit'
 import { write } from '@siltlake/write'
 import { expect, test } from 'vitest'
 
-const valuesOf = async (table: DeltaTable) => (await scan(table).toArray()).map(({ n }) => n).sort()
+const valuesOf = async (table: DeltaTable) =>
+  (await scan(table).toArray()).map(({ n }) => n as number).sort((a, b) => a - b)
 
 /** A source with a file for each value, and a target in another store. */
 async function tables(...values: number[]) {
@@ -36,8 +38,9 @@ test('a second run copies only new files, and with nothing new reads no data and
 test('an interrupted clone resumes, and neither trusts nor overwrites a file with other bytes', async () => {
   const { from, to, source, target, paths } = await tables(1, 2, 3, 4)
   const stop = new AbortController()
-  const onProgress = ({ phase, done, total }: { phase: string; done: number; total?: number }) =>
-    void (phase === 'copy' && done === total && stop.abort())
+  const onProgress = ({ phase, done, total }: Progress) => {
+    if (phase === 'copy' && done === total) stop.abort()
+  }
   await expect(clone(source, target, { signal: stop.signal, onProgress })).rejects.toMatchObject({ code: 'ABORTED' })
   expect(await target.exists()).toBe(false)
 

@@ -22,7 +22,7 @@ import {
 import { expect, test } from 'vitest'
 import { filesOf, idsOf, latest, newPath, ROW_IDS, rows, tableOf, VECTORS } from './clone-helpers.ts'
 
-const listing = (folder: string) => readdirSync(folder, { recursive: true }).sort()
+const listing = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()
 
 /** Each `id` with its row id and its row commit version. */
 async function trackingOf(table: string): Promise<number[][]> {
@@ -129,7 +129,7 @@ test('a deep clone keeps row ids, and a shallow one numbers its rows afresh', as
   ])
 
   await clone(source, shallow, { shallow: true })
-  expect((await trackingOf(shallow)).map(([, rowId]) => rowId).sort()).toEqual([0, 1, 2, 3, 4])
+  expect((await trackingOf(shallow)).map(([, rowId]) => rowId).sort((a, b) => a - b)).toEqual([0, 1, 2, 3, 4])
 })
 
 test('row ids that the source gains later reach the clone with no copying', async () => {

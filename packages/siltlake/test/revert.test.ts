@@ -73,7 +73,9 @@ test.each<[string, Record<string, string>, Step[], number[]]>([
 
   const feed = await changes(table, { from: result.version }).toArray()
   const ids = (type: string) => feed.filter((row) => row._change_type === type).map(({ id }) => id as number)
-  expect([...held, ...ids('insert')].sort()).toEqual([...expected, ...ids('delete')].sort())
+  expect([...held, ...ids('insert')].sort((a, b) => a - b)).toEqual(
+    [...expected, ...ids('delete')].sort((a, b) => a - b),
+  )
 })
 
 test.each<[string, Record<string, string>, Step[], number]>([

@@ -33,7 +33,10 @@ export async function copyFiles(
   }
 
   async function copyOne(copy: Copy): Promise<void> {
-    if (copy.size > CHUNK_BYTES) return void (await target.store.put(copy.to, chunks(copy), { signal }))
+    if (copy.size > CHUNK_BYTES) {
+      await target.store.put(copy.to, chunks(copy), { signal })
+      return
+    }
     const created = await target.create(copy.to, await readChunk(source, copy, 0, signal), signal)
     // A store that retries on its own may report this very copy as the file that was there first.
     if (!created && !(await isCopied(source, target, copy, signal))) throw takenMeanwhile(target, copy)

@@ -15,8 +15,10 @@ import type { Plan } from '../plan.ts'
 export async function planShallowClone(txn: TableTransaction, from: TableSnapshot, files: LiveFiles): Promise<Plan> {
   const { table, snapshot, options } = txn
   const { root } = from.table
+  // Spark's DELETE matches paths as text, and spells a local one with a single slash.
+  const base = root.store.url.replace(/^file:\/{3}/, 'file:/')
   const absolute = (path: string): string => {
-    const uri = root.store.url + encodeLogPath(path)
+    const uri = base + encodeLogPath(path)
     if (table.root.tryResolve(uri) !== undefined) return uri
     const message = `A shallow clone cannot span stores: ${from.location} is outside the store of ${table.location}. Make a deep clone`
     throw new DeltaError('UNSUPPORTED_STORE', message, { table: table.location })
