@@ -46,7 +46,7 @@ test("compacts only the partitions that a write touches, and is no part of the w
   const config = { ...EAGER, ...app, [`${DELTA}autoCompact.enabled`]: true }
   const table = deltaTable('t', { storage, hooks: [autoCompact], config })
   expect((await write(table, items(6, 7))).version).toBe(3)
-  expect((await filesOf(table)).map(({ partitionValues }) => partitionValues.part).sort()).toEqual([
+  expect((await filesOf(table)).map(({ partitionValues }) => String(partitionValues.part)).sort()).toEqual([
     'even',
     'odd',
     'odd',

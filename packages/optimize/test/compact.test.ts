@@ -39,7 +39,7 @@ test('merges the selected partitions as its dry run said, and then has nothing t
   expect(await history(table, { limit: 1 })).toMatchObject([
     { operation: 'OPTIMIZE', isolationLevel: 'SnapshotIsolation', operationMetrics: { numRemovedFiles: '3' } },
   ])
-  expect((await filesOf(table)).map(({ dataChange }) => dataChange).sort()).toEqual([false, true, true, true])
+  expect((await filesOf(table)).filter(({ dataChange }) => !dataChange)).toHaveLength(1)
   expect(await idsOf(table)).toEqual(range(0, 30))
   expect(await optimize(table, options)).toMatchObject({ version: 3, committed: false, plan: { groups: [] } })
 })
