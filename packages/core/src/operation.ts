@@ -34,10 +34,16 @@ export function checkOptions(operation: string, options: object, known: readonly
     if (value === undefined || all.includes(key)) continue
     throw new DeltaError('INVALID_ARGUMENT', `${operation} has no option ${quote(key)}.${didYouMean(key, all)}`)
   }
+  const { signal, onProgress } = options as OperationOptions
+  if (signal && typeof signal.aborted !== 'boolean')
+    throw new DeltaError('INVALID_ARGUMENT', 'signal must be an AbortSignal, such as the signal of an AbortController')
+  if (onProgress && typeof onProgress !== 'function')
+    throw new DeltaError('INVALID_ARGUMENT', 'onProgress must be a function')
 }
 
 /** Refuses an option that is given but is not a whole number of at least `least`. */
 export function checkCount(name: string, value: number | undefined, least = 0): void {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return
-  throw new DeltaError('INVALID_ARGUMENT', `${name} must be a whole number of at least ${least}, not ${String(value)}`)
+  const given = typeof value === 'number' ? value : `a value of type ${typeof value}`
+  throw new DeltaError('INVALID_ARGUMENT', `${name} must be a whole number of at least ${least}, not ${given}`)
 }

@@ -8,6 +8,17 @@ import {
   sameType,
   type StructType,
 } from '@siltlake/core/internal'
+import { parseSchema } from '@siltlake/expr/internal'
+
+/** Reads the `schema` option of a handle or a write. */
+export function schemaOption(given: StructType | string | undefined): StructType | undefined {
+  if (typeof given === 'string') return parseSchema(given)
+  if (given === undefined || given === null) return undefined
+  if (given.kind === 'struct' && Array.isArray(given.fields) && given.fields.every((f) => f?.type && f.metadata))
+    return given
+  const message = "schema must be SQL DDL such as 'id BIGINT, name STRING', or a schema that Siltlake built or read"
+  throw new DeltaError('INVALID_SCHEMA', message)
+}
 
 /**
  * Checks that a table's rows are what a declared schema says. The table may have more columns, so that a program keeps

@@ -9,9 +9,8 @@ import {
   throwIfAborted,
   type Warning,
 } from '@siltlake/core/internal'
-import { parseSchema } from '@siltlake/expr/internal'
 import { isUrl, resolveLocation } from '@siltlake/storage/internal'
-import { checkDeclaredSchema } from './declared-schema.ts'
+import { checkDeclaredSchema, schemaOption } from './declared-schema.ts'
 import { versionAtTime } from './history/commit-times.ts'
 import { loadVersion, tableNotFound } from './segment/load.ts'
 import { TableSnapshot } from './snapshot.ts'
@@ -50,7 +49,7 @@ export class TableHandle implements DeltaTable {
     this.root = new TableRoot(resolveLocation(location, options.storage))
     this.location = this.root.location
     this.session = toSession(options.config)
-    this.declaredSchema = typeof options.schema === 'string' ? parseSchema(options.schema) : options.schema
+    this.declaredSchema = schemaOption(options.schema)
     this.hooks = [...(options.hooks ?? [])]
     this.deferUpkeep = options.deferUpkeep ?? false
     this.#maxStaleness = options.maxStaleness ?? 0

@@ -38,5 +38,5 @@ export function scan<
 ): Scan<ScanRow<Output, Columns, Style>>
 export function scan(table: TableRef | Snapshot<unknown>, options: ScanOptions = {}): Scan<unknown> {
   const open = openOnce(() => openScan(table, options))
-  return { ...lazyRows(open, options.values), explain: async () => (await open()).explain() }
+  return { ...lazyRows(open, options?.values), explain: async () => (await open()).explain() }
 }

@@ -10,8 +10,10 @@ import {
   formatPath,
   fullBitmap,
   inferSchema,
+  memberNames,
   sameName,
   setBit,
+  structType,
   type StructType,
 } from '@siltlake/core/internal'
 import { type Chunk, CHUNK_ROWS } from './rows/input.ts'
@@ -81,10 +83,11 @@ export async function* conform(
 }
 
 export function omittedFrom(rows: readonly Record<string, unknown>[]): OmittedRows {
-  return ({ name }) => {
+  return (field) => {
+    const struct = structType([field])
     let omitted: Uint8Array | null = null
     for (const [index, row] of rows.entries()) {
-      const given = Object.keys(row).some((key) => sameName(key, name) && row[key] !== undefined)
+      const given = memberNames(row, struct).some((key) => sameName(key, field.name) && row[key] !== undefined)
       if (!given) setBit((omitted ??= new Uint8Array(bitmapBytes(rows.length))), index)
     }
     return omitted

@@ -1,5 +1,5 @@
 import { type ConfigValues, getSetting, type Session } from '@siltlake/config/internal'
-import { checkOptions, DeltaError, quote, type Row, type StructType } from '@siltlake/core/internal'
+import { checkOptions, DeltaError, describeValue, type Row, type StructType } from '@siltlake/core/internal'
 import type { Params } from '@siltlake/expr'
 import { CHANGE_OPTIONS, type ChangeOptions, type OrderingColumns } from '@siltlake/log/internal'
 
@@ -54,7 +54,7 @@ function invalid(message: string): never {
 
 function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
   if (value !== undefined && !choices.includes(value))
-    invalid(`${name} must be ${choices.join(' or ')}, not ${quote(JSON.stringify(value).replaceAll('"', ''))}`)
+    invalid(`${name} must be ${choices.join(' or ')}, not ${describeValue(value)}`)
 }
 
 export function checkWriteOptions(options: WriteOptions): void {
@@ -96,14 +96,9 @@ export function scopeOf(session: Session, options: WriteOptions): Scope {
     replaceWhere,
     partitionOverwriteMode = getSetting(session, 'spark.sql.sources.partitionOverwriteMode'),
   } = options
-  const scope =
-    replaceWhere !== undefined
-      ? 'predicate'
-      : mode !== 'overwrite'
-        ? 'none'
-        : partitionOverwriteMode === 'dynamic'
-          ? 'partitions'
-          : 'table'
+  let scope: Scope = 'none'
+  if (replaceWhere !== undefined) scope = 'predicate'
+  else if (mode === 'overwrite') scope = partitionOverwriteMode === 'dynamic' ? 'partitions' : 'table'
   if (options.overwriteSchema && scope !== 'table')
     invalid(
       'overwriteSchema needs an overwrite of the whole table: mode overwrite, with no replaceWhere and no dynamic partitionOverwriteMode',

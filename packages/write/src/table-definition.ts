@@ -17,7 +17,7 @@ import {
   someType,
   type StructType,
 } from '@siltlake/core/internal'
-import { parseSchema, referencedPaths } from '@siltlake/expr/internal'
+import { referencedPaths } from '@siltlake/expr/internal'
 import {
   bindConstraint,
   checkDeclaredSchema,
@@ -26,6 +26,7 @@ import {
   findFeature,
   generationOf,
   orderingColumns,
+  schemaOption,
   supports,
   type TableLayout,
   type TableTransaction,
@@ -43,8 +44,7 @@ export class TableDefinition {
 
   constructor(txn: TableTransaction, options: WriteOptions) {
     const { table, snapshot } = txn
-    const declared =
-      typeof options.schema === 'string' ? parseSchema(options.schema) : (options.schema ?? table.declaredSchema)
+    const declared = schemaOption(options.schema) ?? table.declaredSchema
     const merges = options.mergeSchema ?? getSetting(table.session, 'spark.databricks.delta.schema.autoMerge.enabled')
     this.#txn = txn
     this.#options = options

@@ -23,7 +23,7 @@ import { checkWriteOptions, type Scope, scopeOf, type WriteMetrics, type WriteOp
 import { findRows, isPartial } from './rewrite/file-edits.ts'
 import { FileRewriter, type Rewrite } from './rewrite/rewriter.ts'
 import { Identities } from './rows/identities.ts'
-import { chunksOf, type WriteData } from './rows/input.ts'
+import { chunksOf, rowCountOf, type WriteData } from './rows/input.ts'
 import type { RowCheck } from './rows/row-checks.ts'
 import { RowRules } from './rows/row-rules.ts'
 import { TableDefinition } from './table-definition.ts'
@@ -91,11 +91,13 @@ async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOp
 
   try {
     let done = 0
-    for await (const { batch, omitted } of conform(chunksOf(data), definition, beforeChange)) {
+    const total = options.onProgress && rowCountOf(data)
+    const chunks = chunksOf(data, { signal: options.signal, known: () => definition.schema })
+    for await (const { batch, omitted } of conform(chunks, definition, beforeChange)) {
       if (batch.length === 0) continue
       rules ??= new RowRules(txn, identities, replaceChecks(txn.layout.schema, options))
       await (await startRewriter()).insert(rules.apply(batch, { omitted }))
-      options.onProgress?.({ phase: 'write', unit: 'rows', done: (done += batch.length) })
+      options.onProgress?.({ phase: 'write', unit: 'rows', done: (done += batch.length), total })
     }
     if (!definition.schema)
       throw new DeltaError(

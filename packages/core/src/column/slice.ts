@@ -32,6 +32,18 @@ export function sliceColumn(column: Column, start: number, end: number): Column 
   }
 }
 
+/** The same values in buffers of their own. */
+export function copyColumn(column: Column): Column {
+  const { validity, values, offsets, children } = column
+  return {
+    ...column,
+    validity: validity && validity.slice(),
+    values: values.slice(),
+    offsets: offsets.slice(),
+    children: children.map(copyColumn),
+  }
+}
+
 export function sliceOffsets(offsets: Int32Array, start: number, end: number): Int32Array {
   const base = offsets[start]
   if (base === 0) return offsets.subarray(start, end + 1)

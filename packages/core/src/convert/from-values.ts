@@ -6,6 +6,7 @@ import { isRecord } from '../records.ts'
 import { fieldIndex, formatPath, formatType } from '../schema/inspect.ts'
 import type { ArrayType, DataType, MapType, StructType } from '../schema/types.ts'
 import { didYouMean, quote } from '../text.ts'
+import { hasTag } from '../values/brand.ts'
 import { exactConverter, type ExactConverter } from './exact-scalar.ts'
 
 type Path = readonly string[]
@@ -35,6 +36,21 @@ export function requireRow(row: unknown): Record<string, unknown> {
   throw new DeltaError('INVALID_ARGUMENT', `A row must be an object of column values, not ${describeValue(row)}`)
 }
 
+/** An object's own keys, and the fields of `struct` that it inherits, as an instance does the getters of its class. */
+export function memberNames(record: Record<string, unknown>, struct: StructType | undefined): string[] {
+  const own = Object.keys(record)
+  const parent = Object.getPrototypeOf(record) as object | null
+  if (!struct || parent === null || parent === Object.prototype) return own
+  const inherited = struct.fields.filter(
+    ({ name }) =>
+      name in parent &&
+      !(name in Object.prototype) &&
+      !Object.hasOwn(record, name) &&
+      typeof record[name] !== 'function',
+  )
+  return [...own, ...inherited.map(({ name }) => name)]
+}
+
 /** A value for a message. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return quote(value)
@@ -43,6 +59,7 @@ export function describeValue(value: unknown): string {
   if (value instanceof Uint8Array) return 'binary data'
   if (value instanceof Map) return 'a Map'
   if (typeof value === 'function') return 'a function'
+  if (hasTag(value, 'Row')) return 'a row taken out of Arrow data'
   return isRecord(value) ? 'an object' : String(value).slice(0, 100)
 }
 
@@ -80,7 +97,7 @@ function structConverter(type: StructType, path: Path): ExactConverter {
   return (value) => {
     if (!isRecord(value)) return undefined
     const members = new Array<Scalar>(makers.length).fill(null)
-    for (const key of Object.keys(value)) {
+    for (const key of memberNames(value, type)) {
       if (value[key] === undefined) continue
       const index = positions.get(key) ?? fieldIndex(type, key)
       if (index < 0) throw unknownColumn(type, path, key)

@@ -17,7 +17,7 @@ import { Decimal } from '../values/decimal.ts'
 import { PlainDate } from '../values/plain-date.ts'
 import { Timestamp } from '../values/timestamp.ts'
 import { Variant } from '../values/variant.ts'
-import { describeValue, isList, requireRow } from './from-values.ts'
+import { describeValue, isList, memberNames, requireRow } from './from-values.ts'
 
 type Path = readonly string[]
 type Kind = DataType['kind']
@@ -38,7 +38,7 @@ function inferStruct(
   const columns = new Map<string, { name: string; values: unknown[] }>()
   const bySpelling = new Map<string, unknown[]>()
   for (const record of records) {
-    for (const name of Object.keys(record)) {
+    for (const name of memberNames(record, known)) {
       let values = bySpelling.get(name)
       if (!values) {
         const column = columns.get(name.toLowerCase()) ?? { name, values: [] }

@@ -40,7 +40,10 @@ export async function merge(
   return runWithSource(table, options, async (txn, readSource) => {
     const before = txn.requireSnapshot().schema
     const definition = new TableDefinition(txn, { mergeSchema: options.mergeSchema })
-    const source = await readSource(chunksOf(data, { signal: txn.options.signal, known: () => txn.layout.schema }), txn.layout.schema)
+    const source = await readSource(
+      chunksOf(data, { signal: txn.options.signal, known: () => txn.layout.schema }),
+      txn.layout.schema,
+    )
     if (source.length === 0 && source.columns.fields.length === 0) assumeColumns(source, options, before)
     const evolves = definition.follows
     if (evolves && source.length > 0) follow(definition, assignedColumns(options, before, source.columns))

@@ -62,7 +62,10 @@ export async function upsert(
   const result = runWithSource(table, options, async (txn, readSource) => {
     const definition = new TableDefinition(txn, options)
     const known = definition.schema ?? structType([])
-    const source = await readSource(withJsonAsText(chunksOf(data, { signal: options.signal, known: () => known }), known), known)
+    const source = await readSource(
+      withJsonAsText(chunksOf(data, { signal: options.signal, known: () => known }), known),
+      known,
+    )
     if (!definition.schema && source.columns.fields.length === 0)
       throw new DeltaError(
         'INVALID_SCHEMA',
