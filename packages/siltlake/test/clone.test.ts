@@ -65,6 +65,14 @@ test('changes to a shallow clone, and its VACUUM, leave the source alone', async
   await expect(clone(source, target, { shallow: true, replace: true })).rejects.toMatchObject({ code: 'TABLE_EXISTS' })
 })
 
+test('a shallow clone spells its paths as Hadoop does', async () => {
+  const [source, target] = [newPath(), newPath()]
+  await write(source, [{ id: 1, part: 'Zürich a:b+' }], { partitionBy: ['part'] })
+  await clone(source, target, { shallow: true })
+  expect((await filesOf(target))[0].path).toMatch(/^file:\/[^/].*\/a%20100%25%20table\/part=Zürich%20a%253Ab\+\/part-/)
+  expect(await idsOf(target)).toEqual([1])
+})
+
 test('a deep clone of a shallow clone stands alone, through another store and back', async () => {
   const source = await tableOf([1, 2, 3], VECTORS)
   await deleteRows(source, { where: 'id = 2' })

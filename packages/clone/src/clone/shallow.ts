@@ -1,11 +1,6 @@
 import { DeltaError } from '@siltlake/core/internal'
-import {
-  type AddFile,
-  deletionVectorPath,
-  encodeLogPath,
-  type TableSnapshot,
-  type TableTransaction,
-} from '@siltlake/log/internal'
+import { type AddFile, deletionVectorPath, type TableSnapshot, type TableTransaction } from '@siltlake/log/internal'
+import { decodePath } from '@siltlake/storage/internal'
 import { clusteringChange } from '../definition.ts'
 import type { LiveFiles } from '../live-files.ts'
 import { requireFiles } from '../needed-files.ts'
@@ -15,10 +10,8 @@ import type { Plan } from '../plan.ts'
 export async function planShallowClone(txn: TableTransaction, from: TableSnapshot, files: LiveFiles): Promise<Plan> {
   const { table, snapshot, options } = txn
   const { root } = from.table
-  // Spark's DELETE matches paths as text, and spells a local one with a single slash.
-  const base = root.store.url.replace(/^file:\/{3}/, 'file:/')
   const absolute = (path: string): string => {
-    const uri = base + encodeLogPath(path)
+    const uri = hadoopUri(root.store.url, path)
     if (table.root.tryResolve(uri) !== undefined) return uri
     const message = `A shallow clone cannot span stores: ${from.location} is outside the store of ${table.location}. Make a deep clone`
     throw new DeltaError('UNSUPPORTED_STORE', message, { table: table.location })
@@ -43,4 +36,14 @@ export async function planShallowClone(txn: TableTransaction, from: TableSnapsho
   })
   await requireFiles(from, files.values(), options)
   return { add, remove: [], domains: clusteringChange(from, snapshot) }
+}
+
+/**
+ * Spark's DELETE and UPDATE match absolute paths as text, so they need Hadoop's own spelling: one slash after `file:`,
+ * and escapes only where Java's URI class puts them.
+ */
+function hadoopUri(storeUrl: string, path: string): string {
+  const [, origin, folder] = /^([^:]+:(?:\/\/[^/]*)?)(.*)$/s.exec(storeUrl) as RegExpExecArray
+  const escaped = (decodePath(folder) + path).replace(/[\p{Cc}\p{Z}"#%<>?[\\\]^`{|}]/gu, encodeURIComponent)
+  return (origin === 'file://' ? 'file:' : origin) + escaped
 }
