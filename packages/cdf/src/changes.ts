@@ -1,7 +1,7 @@
 import type { Flatten, Row, Timestamp, ValueStyle } from '@siltlake/core/internal'
 import type { Snapshot, TableRef } from '@siltlake/log'
 import type { LazyRows, ScanRow } from '@siltlake/scan'
-import { lazyRows, openOnce } from '@siltlake/scan/internal'
+import { copyOptions, lazyRows, openOnce } from '@siltlake/scan/internal'
 import { openChanges } from './feed.ts'
 import type { ChangesOptions } from './options.ts'
 
@@ -27,9 +27,10 @@ export function changes<
   table: TableRef<Output> | Snapshot<Output>,
   options: Omit<ChangesOptions<never, Style>, 'columns'> & { readonly columns?: Columns },
 ): LazyRows<ScanRow<Flatten<Output & ChangeColumns>, Columns, Style>>
-export function changes(table: TableRef | Snapshot<unknown>, options?: Partial<ChangesOptions>): LazyRows<unknown> {
+export function changes(table: TableRef | Snapshot<unknown>, given?: Partial<ChangesOptions>): LazyRows<unknown> {
+  const options = copyOptions(given)
   return lazyRows(
     openOnce(() => openChanges(table, options)),
-    options?.values,
+    options,
   )
 }

@@ -6,6 +6,9 @@ const MOST_BY_DEFAULT = 2 ** 30
 let limit: number | undefined
 let reserved = 0
 
+/** A reader that is dropped halfway, without being closed, never releases its share. */
+const abandoned = new FinalizationRegistry<{ bytes: number }>((share) => (reserved -= share.bytes))
+
 /** The process's budget in bytes: as set, or half of what the container allows and at most 1 GiB. */
 export function memoryLimit(): number {
   return (limit ??= Math.min(MOST_BY_DEFAULT, Math.floor(platform.totalMemory() / 2)))
@@ -22,10 +25,14 @@ export function setMemoryLimit(bytes: number | undefined): void {
  * when the budget is spent, an operation stops reading ahead or spills, and goes on with the least that it needs.
  */
 export class Reservation {
-  #bytes = 0
+  readonly #share = { bytes: 0 }
+
+  constructor() {
+    abandoned.register(this, this.#share)
+  }
 
   get bytes(): number {
-    return this.#bytes
+    return this.#share.bytes
   }
 
   /** Takes memory if the budget has it. Half of the budget is kept for working copies and uncollected garbage. */
@@ -37,15 +44,15 @@ export class Reservation {
 
   /** Takes memory that the operation cannot do without. */
   grow(bytes: number): void {
-    this.#bytes += bytes
+    this.#share.bytes += bytes
     reserved += bytes
   }
 
   shrink(bytes: number): void {
-    this.grow(-Math.min(bytes, this.#bytes))
+    this.grow(-Math.min(bytes, this.#share.bytes))
   }
 
   release(): void {
-    this.shrink(this.#bytes)
+    this.shrink(this.#share.bytes)
   }
 }

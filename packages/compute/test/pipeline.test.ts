@@ -1,9 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { memoryLimit, setMemoryLimit } from '@siltlake/compute'
 import { mapAll, mapOrdered, Reservation } from '@siltlake/compute/internal'
 import { collect, thrownBy } from '@siltlake/testkit'
 import fc from 'fast-check'
-import { beforeEach, expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 
 /** Operations may reserve half of the limit. */
 const BUDGET = 100
@@ -93,4 +95,16 @@ test('the default limit is at most 1 GiB, and a bad one is refused', () => {
   expect(memoryLimit()).toBeLessThanOrEqual(2 ** 30)
   for (const bytes of [0, NaN, '1g'])
     expect(thrownBy(() => setMemoryLimit(bytes as number)).code).toBe('INVALID_ARGUMENT')
+})
+
+test('a reservation that is dropped without being released goes back to the budget', async () => {
+  setFlagsFromString('--expose-gc')
+  const collectGarbage = runInNewContext('gc')
+  new Reservation().grow(BUDGET)
+  const next = new Reservation()
+  await vi.waitFor(() => {
+    collectGarbage()
+    expect(next.tryGrow(BUDGET)).toBe(true)
+  }, 10_000)
+  next.release()
 })

@@ -3,13 +3,15 @@ import {
   BATCHES,
   type BatchSource,
   checkNames,
+  isRecord,
   loadArrow,
   type Row,
   rowReader,
   type StructType,
-  type ValueStyle,
+  throwIfAborted,
 } from '@siltlake/core/internal'
 import type { RecordBatch, Table } from 'apache-arrow'
+import type { ScanOptions } from './options.ts'
 
 /**
  * Rows that are read when they are used. Iterating gives Arrow batches. Their buffers are exact, but Arrow's own
@@ -42,7 +44,16 @@ export function openOnce<Opened>(open: () => Promise<Opened>): () => Promise<Ope
     }))
 }
 
-export function lazyRows(open: () => Promise<OpenRows>, values: ValueStyle | undefined): LazyRows & BatchSource {
+/** Options as they are now: they are used later, when a caller in a loop may have changed them. */
+export function copyOptions<Options extends ScanOptions | undefined>(options: Options): Options {
+  if (!isRecord(options)) return options
+  const { params } = options
+  return { ...options, params: isRecord(params) ? { ...params } : params }
+}
+
+export function lazyRows(open: () => Promise<OpenRows>, options: ScanOptions | undefined): LazyRows & BatchSource {
+  const { values, signal } = options ?? {}
+
   async function* rowBatches(): AsyncGenerator<{ length: number; read: (index: number) => Row }> {
     const { schema, batches } = await open()
     // An object has room for one value of each name.
@@ -56,7 +67,13 @@ export function lazyRows(open: () => Promise<OpenRows>, values: ValueStyle | und
       for await (const batch of batches) yield arrow.batchToArrow(batch)
     },
     async *rows() {
-      for await (const { length, read } of rowBatches()) for (let index = 0; index < length; index++) yield read(index)
+      for await (const { length, read } of rowBatches()) {
+        for (let index = 0; index < length; index++) {
+          // A slow consumer could spend minutes in one batch.
+          throwIfAborted(signal)
+          yield read(index)
+        }
+      }
     },
     async toArray() {
       const rows: Row[] = []

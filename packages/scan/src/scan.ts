@@ -1,6 +1,6 @@
 import type { Flatten, JsonForm, Row, ValueStyle } from '@siltlake/core/internal'
 import type { Snapshot, TableRef } from '@siltlake/log'
-import { lazyRows, type LazyRows, openOnce } from './lazy-rows.ts'
+import { copyOptions, lazyRows, type LazyRows, openOnce } from './lazy-rows.ts'
 import type { ScanOptions, ScanPlan } from './options.ts'
 import { openScan } from './table-scan.ts'
 
@@ -36,7 +36,8 @@ export function scan<
   table: TableRef<Output> | Snapshot<Output>,
   options?: Omit<ScanOptions<never, Style>, 'columns'> & { readonly columns?: Columns },
 ): Scan<ScanRow<Output, Columns, Style>>
-export function scan(table: TableRef | Snapshot<unknown>, options: ScanOptions = {}): Scan<unknown> {
+export function scan(table: TableRef | Snapshot<unknown>, given?: ScanOptions): Scan<unknown> {
+  const options = copyOptions(given)
   const open = openOnce(() => openScan(table, options))
-  return { ...lazyRows(open, options?.values), explain: async () => (await open()).explain() }
+  return { ...lazyRows(open, options), explain: async () => (await open()).explain() }
 }

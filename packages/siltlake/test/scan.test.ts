@@ -103,3 +103,22 @@ test('progress ends at its total', async () => {
     [3, 3],
   ])
 })
+
+test('a scan keeps the options that it was made with', async () => {
+  const table = await sample()
+  const options = { where: 'id = :id', params: { id: 1 } }
+  const first = scan(table, options)
+  options.params.id = 2
+  options.where = 'false'
+  expect(await first.toArray()).toMatchObject([{ id: 1n }])
+})
+
+test('cancelling stops rows in the middle of a batch', async () => {
+  const folder = tempFolder()
+  await write(folder, [{ id: 1 }, { id: 2 }])
+  const controller = new AbortController()
+  const rows = scan(folder, { signal: controller.signal }).rows()[Symbol.asyncIterator]()
+  await rows.next()
+  controller.abort()
+  await expect(rows.next()).rejects.toMatchObject({ code: 'ABORTED' })
+})

@@ -57,7 +57,7 @@ export class TableDefinition {
     checkPartitioning(txn.layout, options.partitionBy)
     checkClustering(txn, options.clusterBy)
     checkSameProperties(txn, options)
-    if (declared && merges) this.adopt(this.merged(declared))
+    if (declared && merges) this.adopt(withDeclaredMetadata(this.merged(declared), declared, txn.layout.schema))
     if (declared) checkDeclaredSchema(declared, txn.layout.schema, table.location)
   }
 
@@ -139,8 +139,8 @@ function withoutHistory(schema: StructType): StructType {
 
 /** A column that keeps its name and type keeps its physical name too, so that readers of the feed see no rename. */
 function withOldMapping(schema: StructType, before: TableLayout): StructType {
-  const old = new Map<string, Field>()
-  if (before.mapping !== 'none') mapFields(before.schema, (f, path) => (old.set(formatPath(path), f), f))
+  if (before.mapping === 'none') return withoutHistory(schema)
+  const old = fieldsByPath(before.schema)
   return mapFields(withoutHistory(schema), (f, path) => {
     const { type, metadata } = old.get(formatPath(path)) ?? {}
     if (!type || !metadata || !(sameType(type, f.type) || (type.kind === 'struct' && f.type.kind === 'struct')))
@@ -151,6 +151,28 @@ function withOldMapping(schema: StructType, before: TableLayout): StructType {
     }
     return { ...f, metadata: { ...f.metadata, ...mapping } }
   })
+}
+
+const FILLING_KEYS = [FIELD_KEYS.generatedAs, FIELD_KEYS.identityStart, FIELD_KEYS.default]
+
+/** Columns that a declared schema adds keep their comments and lengths. Nothing would fill them in the old rows. */
+function withDeclaredMetadata(merged: StructType, declared: StructType, before: StructType): StructType {
+  if (merged === before) return merged
+  const [old, wanted] = [before, withoutHistory(declared)].map(fieldsByPath)
+  return mapFields(merged, (f, path) => {
+    const column = formatPath(path)
+    const metadata = old.has(column) ? undefined : wanted.get(column)?.metadata
+    if (!metadata) return f
+    if (!FILLING_KEYS.some((key) => key in metadata)) return { ...f, metadata }
+    const message = `mergeSchema cannot add ${column} as a generated or identity column, or with a default, as the table's rows would lack its values`
+    throw new DeltaError('SCHEMA_MISMATCH', message, { column })
+  })
+}
+
+function fieldsByPath(schema: StructType): Map<string, Field> {
+  const fields = new Map<string, Field>()
+  mapFields(schema, (f, path) => (fields.set(formatPath(path), f), f))
+  return fields
 }
 
 function checkPartitioning({ partitionFields }: TableLayout, asked: readonly string[] | undefined): void {

@@ -126,3 +126,14 @@ test('a declared schema is checked against the table', async () => {
   await expect(scan(deltaTable(folder, { schema: 'other INT' })).toArray()).rejects.toThrow(/other is not in the table/)
   expect(await ids(deltaTable(folder, { schema: 'id DOUBLE' }))).toEqual([1])
 })
+
+test('a column that a declared schema adds keeps its length and comment, and cannot be generated', async () => {
+  const table = deltaTable(tempFolder())
+  await write(table, [{ id: 1 }], { schema: 'id INT' })
+  const adding = (column: string, row: object) =>
+    write(table, [{ id: 2, ...row }], { schema: `id INT, ${column}`, mergeSchema: true })
+  await expect(adding('twice INT GENERATED ALWAYS AS (id * 2)', {})).rejects.toThrow(/cannot add twice/)
+  await expect(adding('code VARCHAR(2)', { code: 'abc' })).rejects.toThrow(/VARCHAR\(2\)/)
+  await adding("code STRING COMMENT 'ISO'", { code: 'NZ' })
+  expect((await table.snapshot()).schema.fields[1].metadata).toEqual({ comment: 'ISO' })
+})
