@@ -285,3 +285,19 @@ test("reads only files that overlap the source's keys, and only the key when not
   // The file has over 2 MB.
   expect(bytes).toBeLessThan(200_000)
 })
+
+test('the fields of a source column that has no value are null', async () => {
+  const { table } = await tableOf({}, items([1, 2]))
+  const options = {
+    on: 't.id = coalesce(s.after.id, before.id)',
+    whenMatched: [{ where: 's.after IS NULL', delete: true }, { update: { v: 's.after.v' } }],
+  } as const
+  expect(await merge(table, [], options)).toMatchObject({ committed: false })
+  await merge(table, [{ before: { id: 1 }, after: null }], options)
+  expect(await shown(table)).toBe('2:old')
+})
+
+test('a dry run refuses what an append-only table would', async () => {
+  const { table } = await tableOf({ properties: { 'delta.appendOnly': true } }, items([1]))
+  await expect(merge(table, items([1]), { ...UPSERT, dryRun: true })).rejects.toMatchObject({ code: 'APPEND_ONLY' })
+})

@@ -22,8 +22,8 @@ export interface Clause {
   readonly action: 'update' | 'delete' | 'insert'
   readonly condition?: Bound
   readonly values: Members
-  /** Passes over the target rows that hold these values already. */
-  readonly unlessHolding?: Members
+  /** Passes over the target rows that hold its values already. */
+  readonly skipsIdentical?: boolean
 }
 
 export interface Choice {
@@ -45,7 +45,7 @@ export function* choose(clauses: readonly Clause[], joined: Batch, schema: Struc
     const meets = clause.condition && matchingRows(clause.condition, rows)
     const rest = meets && clause !== clauses.at(-1) ? pick(notBits(meets, rows.length)) : undefined
     if (meets) [rows, indices] = pick(meets)
-    if (clause.unlessHolding) [rows, indices] = pick(differingRows(clause.unlessHolding, rows, schema))
+    if (clause.skipsIdentical) [rows, indices] = pick(differingRows(clause.values, rows, schema))
     if (rows.length > 0) yield { clause, rows, indices }
     if (!rest) return
     ;[rows, indices] = rest
@@ -80,7 +80,7 @@ export function targetColumn(rows: Batch, { name }: Field): Column | undefined {
 /** The target columns that decide which clause takes a row. */
 export function decidingColumns(scope: Scope, clauses: readonly Clause[]): string[] {
   const compared = scope.target.schema.fields
-    .filter((_, index) => clauses.some(({ unlessHolding }) => unlessHolding?.[index]))
+    .filter((_, index) => clauses.some(({ skipsIdentical, values }) => skipsIdentical && values[index]))
     .map(({ name }) => scope.column('target', name))
   return scope.columnsIn('target', [...clauses.flatMap(({ condition }) => condition ?? []), ...compared])
 }

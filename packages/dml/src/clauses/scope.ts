@@ -1,5 +1,6 @@
 import {
   type Batch,
+  type DataType,
   DeltaError,
   didYouMean,
   field,
@@ -124,18 +125,27 @@ export class Scope {
     return this.#qualified && sameName(this[side].alias, name)
   }
 
+  /** A source column that is null in every row has no type to say what fields it has, so any of them is that null. */
+  #pathOn(side: Side, path: readonly string[]): string[] {
+    const { alias, schema } = this[side]
+    let type: DataType | undefined = schema
+    let depth = 0
+    while (depth < path.length && type?.kind === 'struct') type = findField(type, path[depth++])?.type
+    return [alias, ...(side === 'source' && type?.kind === 'void' ? path.slice(0, depth) : path)]
+  }
+
   /** As in Spark, an alias comes before a struct of that name, and a bare name must be on one side only. */
   #resolve(parts: readonly string[], sides: readonly Side[]): readonly string[] {
     const [first, ...rest] = parts
     if (first === undefined) return parts
     const aliased =
       rest.length > 0 ? (['target', 'source'] as const).find((side) => this.#isAlias(side, first)) : undefined
-    if (aliased && sides.includes(aliased) && this.has(rest[0], [aliased])) return [this[aliased].alias, ...rest]
-    const owners = sides.filter((side) => this.has(first, [side])).map((side) => this[side].alias)
-    if (owners.length === 1) return [owners[0], ...parts]
+    if (aliased && sides.includes(aliased) && this.has(rest[0], [aliased])) return this.#pathOn(aliased, rest)
+    const owners = sides.filter((side) => this.has(first, [side]))
+    if (owners.length === 1) return this.#pathOn(owners[0], parts)
     const column = formatPath(parts)
     if (owners.length > 1) {
-      const choices = owners.map((alias) => formatPath([alias, ...parts])).join(' or ')
+      const choices = owners.map((side) => formatPath([this[side].alias, ...parts])).join(' or ')
       const message = `Both the table and the source have the column ${formatPath([first])}; write ${choices}`
       throw new DeltaError('INVALID_ARGUMENT', message, { column, condition: 'AMBIGUOUS_REFERENCE' })
     }

@@ -39,6 +39,7 @@ export async function stageMerge(
   let claims: readonly Claim[] = []
   const run = async (writer?: RowWriter): Promise<void> => {
     claims = await new MergeRun(txn, plan, reach, counts, writer).over(files, plan.notMatched.length > 0)
+    if (dryRun && claims.some(changesRows)) checkNotAppendOnly(txn)
   }
   // Readers of the feed derive the changes of a commit that only inserts.
   const changeFiles = plan.matched.length + plan.bySource.length > 0

@@ -1,14 +1,8 @@
-import { lastByKey, Spool } from '@siltlake/compute/internal'
+import { Spool } from '@siltlake/compute/internal'
 import {
-  type Batch,
-  castBatchExactly,
   DeltaError,
-  type Field,
-  fieldIndex,
   findField,
   formatPath,
-  isRecord,
-  isValid,
   requireField,
   type Row,
   type RowInput,
@@ -16,19 +10,17 @@ import {
   type StructType,
   unknownColumn,
 } from '@siltlake/core/internal'
-import { type Bound, evaluate, GREATER, LESS, parseExpression, rowOrder } from '@siltlake/expr/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
-import type { TableLayout } from '@siltlake/log/internal'
 import type { WriteOptions } from '@siltlake/write'
-import { asNewColumns, type Chunk, chunksOf, TableDefinition, type WriteData } from '@siltlake/write/internal'
-import type { Members, Whole } from '../clauses/assignments.ts'
+import { asNewColumns, chunksOf, TableDefinition, type WriteData } from '@siltlake/write/internal'
 import type { MergeMetrics } from '../metrics.ts'
 import { checkChangeOptions, checkFlag, invalid, type RowChangeOptions } from '../options.ts'
+import { withJsonAsText } from './json-text.ts'
+import { keepLatest } from './latest-rows.ts'
 import { stageMerge } from './merge-run.ts'
 import { runWithSource } from './merge.ts'
 import { type MergeOptions, parametersOf } from './options.ts'
-import { follow, type MergePlan, planMerge } from './plan.ts'
-import type { Source } from './source.ts'
+import { follow, planMerge } from './plan.ts'
 
 /** The options of `upsert`. Those that define a table are `write`'s. */
 export interface UpsertOptions<Output = Row>
@@ -62,10 +54,8 @@ export async function upsert(
   const result = runWithSource(table, options, async (txn, readSource) => {
     const definition = new TableDefinition(txn, options)
     const known = definition.schema ?? structType([])
-    const source = await readSource(
-      withJsonAsText(chunksOf(data, { signal: options.signal, known: () => known }), known),
-      known,
-    )
+    const chunks = chunksOf(data, { signal: options.signal, known: () => known })
+    const source = await readSource(withJsonAsText(chunks, known, definition.follows, txn.warnings), known)
     if (!definition.schema && source.columns.fields.length === 0)
       throw new DeltaError(
         'INVALID_SCHEMA',
@@ -85,15 +75,11 @@ export async function upsert(
     const columns = tableColumns(source.columns, schema)
     await latest?.close()
     latest = new Spool(structType([...columns.fields, ...source.schema.fields.slice(columns.fields.length)]))
-    const asMerge = mergeOptions(txn.layout, keys, options)
+    await keepLatest(txn, source, latest, keys, options.latestBy)
+    const asMerge = mergeOptions(keys, options)
     const input = { source: latest, columns, before: schema, evolves: false, mayLack: ['insert', 'update'] }
     const plan = planMerge(txn, asMerge, input)
-    const keyColumns = plan.on.keys.map((key) => key.source)
-    await keepLatest(source, latest, keyColumns, options.latestBy)
-    const matched = plan.matched.map((clause) => ({
-      ...clause,
-      unlessHolding: asReadBack(txn.layout, plan, clause.values),
-    }))
+    const matched = plan.matched.map((clause) => ({ ...clause, skipsIdentical: true }))
     const about = { parameters: parametersOf(asMerge), sourceRows: source.length, dryRun: options.dryRun }
     return stageMerge(txn, { ...plan, matched }, about)
   })
@@ -114,21 +100,6 @@ function checkUpsertOptions(options: UpsertOptions): readonly string[] {
   return keys
 }
 
-/** Database drivers give json and jsonb parsed, and a string column holds them as text again. */
-async function* withJsonAsText(chunks: AsyncIterable<Chunk>, schema: StructType): AsyncGenerator<Chunk> {
-  const isJson = (name: string, value: unknown): boolean =>
-    typeof value === 'object' &&
-    (Array.isArray(value) || isRecord(value)) &&
-    findField(schema, name)?.type.kind === 'string'
-  const convert = (row: unknown): unknown => {
-    if (!isRecord(row) || !Object.keys(row).some((name) => isJson(name, row[name]))) return row
-    return Object.fromEntries(
-      Object.entries(row).map(([name, value]) => [name, isJson(name, value) ? JSON.stringify(value) : value]),
-    )
-  }
-  for await (const chunk of chunks) yield 'rows' in chunk ? { rows: chunk.rows.map(convert) } : chunk
-}
-
 /** The source's columns, with the table's types. */
 function tableColumns(given: StructType, schema: StructType): StructType {
   const fields = given.fields.map(({ name }) => {
@@ -143,50 +114,12 @@ function quoted(name: string): string {
   return `\`${name.replaceAll('`', '``')}\``
 }
 
-/** SQL for a source column as the table would give it back: an empty partition value is stored as null. */
-function readBack({ partitionFields }: TableLayout, field: Field): string {
-  const column = `s.${quoted(field.name)}`
-  return field.type.kind === 'string' && partitionFields.includes(field) ? `nullif(${column}, '')` : column
-}
-
-function asReadBack(layout: TableLayout, { scope }: MergePlan, values: Members): Members {
-  return layout.schema.fields.map(
-    (field, index) =>
-      values[index] && {
-        ...(values[index] as Whole),
-        expr: scope.bind(parseExpression(readBack(layout, field)), ['source']),
-      },
-  )
-}
-
-function mergeOptions(layout: TableLayout, keys: readonly string[], options: UpsertOptions): MergeOptions {
-  const equal = (name: string): string => `t.${quoted(name)} <=> ${readBack(layout, requireField(layout.schema, name))}`
+function mergeOptions(keys: readonly string[], options: UpsertOptions): MergeOptions {
   const time = options.latestBy === undefined ? undefined : quoted(options.latestBy)
   return {
-    on: keys.map(equal).join(' AND '),
+    on: keys.map((name) => `t.${quoted(name)} <=> s.${quoted(name)}`).join(' AND '),
     whenMatched: [{ where: time && `t.${time} IS NULL OR s.${time} >= t.${time}`, update: '*' }],
     whenNotMatched: [{ insert: '*' }],
     whenNotMatchedBySource: options.deleteMissing ? [{ delete: true }] : [],
   }
-}
-
-/** Fills `latest` with one row for each key, in its own types. */
-async function keepLatest(source: Source, latest: Spool, keys: readonly Bound[], latestBy?: string): Promise<void> {
-  const { schema } = latest
-  async function* batches(): AsyncGenerator<Batch> {
-    for await (const batch of source.batches()) yield castBatchExactly(batch, schema)
-  }
-  function order({ columns }: Batch): (a: number, b: number) => number {
-    if (latestBy === undefined) return () => 0
-    const column = columns[fieldIndex(schema, latestBy)]
-    const compare = rowOrder(column, column)
-    return (a, b) => {
-      if (!isValid(column, a) || !isValid(column, b)) return Number(isValid(column, a)) - Number(isValid(column, b))
-      const found = compare(a, b)
-      return found === LESS ? -1 : found === GREATER ? 1 : 0
-    }
-  }
-  const rows = { schema, length: source.length, bytes: source.bytes, batches }
-  for await (const batch of lastByKey(rows, (some) => keys.map((key) => evaluate(key, some)), order))
-    await latest.add(batch)
 }

@@ -26,9 +26,9 @@ export class RowCopies {
 
   #copy(value: unknown, type: DataType | undefined, depth: number): unknown {
     this.bytes += typeof value === 'string' ? VALUE_BYTES + value.length : VALUE_BYTES
-    // An object in a text column is refused, or asked for its JSON, which a copy might not give alike.
-    if (typeof value !== 'object' || value === null || type?.kind === 'string') return value
+    if (typeof value !== 'object' || value === null) return value
     checkDepth(depth)
+    if (type?.kind === 'string') return this.#copyDocument(value, type, depth)
     if (isRecord(value)) return this.#copyRecord(value, type, depth)
     if (value instanceof Date) return new Date(value)
     if (value instanceof Uint8Array) return this.#copyBytes(value)
@@ -39,6 +39,14 @@ export class RowCopies {
     return new Map(
       Array.from(value, ([key, item]) => [this.#copy(key, first, depth + 1), this.#copy(item, second, depth + 1)]),
     )
+  }
+
+  /** An object in a text column is refused, or asked for its JSON, which a copy of a class's might not give alike. */
+  #copyDocument(value: object, text: DataType, depth: number): unknown {
+    const copy = (member: unknown): unknown => this.#copy(member, text, depth + 1)
+    if (Array.isArray(value)) return value.map(copy)
+    if (Object.getPrototypeOf(value) !== Object.prototype) return value
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, copy(member)]))
   }
 
   #copyRecord(record: Record<string, unknown>, type: DataType | undefined, depth: number): object {

@@ -85,7 +85,7 @@ export class RowRules {
       const missing = identity || rule.default ? omitted(field) : null
       if (identity && !existing) this.#checkExplicitIdentity(rule, batch, missing)
       if (missing) {
-        const rows = filterBatch({ schema: structType([]), length, columns: [] }, missing)
+        const rows = bareRows(missing, length)
         columns[index] = fill(
           columns[index],
           missing,
@@ -112,6 +112,15 @@ export class RowRules {
           length,
           columns: [...columns, ...input.columns.slice(columns.length)],
         }
+  }
+
+  /** One of the table's columns as it would read back, with its default, if it has one, in the `missing` rows. */
+  preview(field: Field, given: Column, missing: Bitmap | null): Column {
+    const fallback = missing && this.#rules.find((rule) => rule.field === field)?.default
+    return this.#stored(
+      field,
+      fallback ? fill(given, missing, evaluate(fallback, bareRows(missing, given.length))) : given,
+    )
   }
 
   /** A column as it will read back, which is what constraints must see. */
@@ -150,6 +159,11 @@ export class RowRules {
         )
     }
   }
+}
+
+/** As many rows as are chosen, with no columns. */
+function bareRows(chosen: Bitmap, length: number): Batch {
+  return filterBatch({ schema: structType([]), length, columns: [] }, chosen)
 }
 
 /** `column`, with `values` in the rows that are `missing`. */
