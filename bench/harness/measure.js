@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { startNode, startPython } from './processes.js'
@@ -34,10 +35,12 @@ export async function measure(name, { folder, scale, tables }) {
     }
     const [warmUps, counted] = workload.once ? [0, 1] : [1, RUNS]
     for (let round = -warmUps; round < counted; round++) {
-      for (const { remote, output, runs } of entrants) {
+      for (const { engine, remote, output, runs } of entrants) {
         rmSync(output, { recursive: true, force: true })
-        if (workload.copy) cpSync(workload.copy(params), output, { recursive: true })
+        if (workload.copy) cpSync(workload.copy({ ...params, ...engine.params }), output, { recursive: true })
         else mkdirSync(output)
+        // Otherwise an engine's own fsync would wait for the copy, and for what the last engine left unsynced.
+        spawnSync('sync')
         const seconds = await remote.call('run', output)
         if (round >= 0) runs.push(seconds)
       }
