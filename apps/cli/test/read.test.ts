@@ -92,5 +92,6 @@ test('the demo shows real results and cleans up', async () => {
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' })
   for (const shown of [/9007199254740993/, /Files +1 of 5/, /error: .*19\.999/, /error: .*positive/, /10001\n/])
     expect(stdout).toMatch(shown)
+  expect(stdout).toMatch(/99\.00 +update_postimage[^]*RESTORE[^]*OPTIMIZE[^]*MERGE/)
   expect(readdirSync(temporary)).toEqual([])
 })

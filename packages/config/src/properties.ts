@@ -16,7 +16,7 @@ export const PROPERTIES = {
   'delta.autoOptimize.autoCompact': {
     type: AUTO_COMPACT,
     default: 'false',
-    doc: 'Compacts small files after a write. `auto` and `legacy` mean `true`.',
+    doc: 'Compacts small files after a write. `auto` and `legacy` mean `true`, and are stored so for Delta Spark.',
   },
   'delta.autoOptimize.optimizeWrite': {
     type: BOOLEAN,

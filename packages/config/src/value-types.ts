@@ -80,8 +80,11 @@ export const CODEC = oneOf(['uncompressed', 'snappy', 'gzip', 'zstd', 'lz4_raw']
   lz4: 'lz4_raw',
 })
 
-/** Databricks has three words for on. */
-export const AUTO_COMPACT = oneOf(['true', 'false', 'auto', 'legacy'])
+/** Databricks has three words for on. Delta Spark fails on all but `true`, so that is the one to store. */
+export const AUTO_COMPACT: ValueType<'true' | 'false' | 'auto' | 'legacy'> = {
+  ...oneOf(['true', 'false', 'auto', 'legacy']),
+  store: (_, value) => String(value !== 'false'),
+}
 
 /** Reads what a user set, and gives the value with the text to keep. */
 export function checkValue<T>(key: string, type: ValueType<T>, text: string): { value: T; stored: string } {

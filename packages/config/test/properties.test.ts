@@ -113,6 +113,8 @@ describe('setting', () => {
     ['delta.minwriterversion', 7, 'delta.minWriterVersion', '7'],
     ['delta.constraints.Positive', 'id > 0', 'delta.constraints.Positive', 'id > 0'],
     ['delta.autoOptimize.autoCompact', false, 'delta.autoOptimize.autoCompact', 'false'],
+    ['delta.autoOptimize.autoCompact', 'Auto', 'delta.autoOptimize.autoCompact', 'true'],
+    ['delta.autoOptimize.autoCompact', 'legacy', 'delta.autoOptimize.autoCompact', 'true'],
     ['__proto__', ' Mine ', '__proto__', ' Mine '],
   ])('%s = %j is stored as %s = %j', (key, value, storedKey, stored) => {
     const { properties, warnings } = checkProperties(plain, { [key]: value }, {})

@@ -12,7 +12,7 @@ const SPLICE_BYTES = 32 * 2 ** 20
 /** Files that were planned to become one may grow by this factor before they become two. */
 const GROWTH = 1.25
 /** Ordered rows are cut into files by their keys, so the writer's own limit is only for rows of very uneven size. */
-const ORDERED_SLACK = 4
+const ORDERED_SLACK = 4 / 3
 
 /** Writes the live rows of a group to new files of the transaction. `advance` is told the input bytes that are done. */
 export async function rewriteGroup(

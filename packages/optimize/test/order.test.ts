@@ -48,7 +48,8 @@ test.each(['zorder', 'cluster'])('%s lets either column skip files, despite skew
   const rows = shuffled(128 * 128).map((id) => ({ id, x: 1.3 ** (id % 128), url: url(id >> 7) }))
   await write(table, rows, { clusterBy: mode === 'cluster' ? ['x', 'url'] : undefined })
   const zOrderBy = mode === 'zorder' ? ['x', 'url'] : undefined
-  expect((await optimize(table, { zOrderBy, targetSize: await sizeFor(table, 16) })).plan.mode).toBe(mode)
+  // Sixteen files take more room than one, as each has dictionaries of its own.
+  expect((await optimize(table, { zOrderBy, targetSize: await sizeFor(table, 11) })).plan.mode).toBe(mode)
   for (const where of [`x = ${1.3 ** 5}D`, `x = ${1.3 ** 100}D`, `url = '${url(70)}'`])
     expect((await scan(table, { where }).explain()).files).toEqual({ total: 16, read: 4 })
   expect(await idsOf(table)).toEqual(range(0, 128 * 128))
@@ -75,6 +76,25 @@ test('sorts many times its memory budget, and cuts files inside a run of equal k
   const keys = (await scan(table).toArray()).map(({ key }) => key as number)
   expect(keys.filter((key, at) => key < keys[at - 1]).length).toBeLessThan(metrics.numAddedFiles)
   expect(await idsOf(table, "text = concat('text of row ', cast(id AS int))")).toEqual(range(0, 40_000))
+})
+
+test.each([
+  ['grow', 'zstd', 'uncompressed', 3],
+  ['shrink', 'uncompressed', 'zstd', 12],
+  ['nearly fit in one', 'snappy', 'snappy', 1.45],
+])('files keep near the target when the rows %s', async (_, before, after, parts) => {
+  const storage = memoryStore()
+  const withCodec = (codec: string): DeltaTable =>
+    deltaTable('t', { storage, config: { 'spark.sql.parquet.compression.codec': codec } })
+  const rows = shuffled(30_000).map((id, at) => ({ id, at, text: `row ${Math.imul(id, 0x2c1b3c6d)} of the table` }))
+  await write(withCodec(before), rows)
+  const table = withCodec(after)
+  const targetSize = await sizeFor(table, parts)
+  await optimize(table, { zOrderBy: ['id', 'at'], targetSize })
+  const sizes = (await filesOf(table)).map(({ size }) => size / targetSize)
+  expect(Math.max(...sizes)).toBeLessThan(1.3)
+  expect(Math.min(...sizes)).toBeGreaterThan(0.35)
+  expect(await idsOf(table)).toEqual(range(0, 30_000))
 })
 
 test('sorts rows that are large enough for workers', async () => {

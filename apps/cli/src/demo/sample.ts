@@ -25,6 +25,7 @@ export function sampleFiles(): Record<string, string> {
     'january.csv': `${HEADER}\n${orders.join('')}`,
     'february.jsonl': `{"id":${nextId},"country":"NZ","customer":"Aroha","amount":42.50,"placed":"2025-02-01T08:30:00Z","gift":{"wrapped":true}}\n`,
     'rounding.csv': `${HEADER}\n${nextId + 1n},DE,Zoë,19.999,2025-02-02T10:00:00Z\n`,
+    'corrections.csv': `${HEADER}\n${FIRST_ID},DE,Zoë,99.00,2025-01-01T00:00:00Z\n${nextId + 1n},JP,佐藤,7.25,2025-02-03T12:00:00Z\n`,
     'refund.csv': `${HEADER}\n${nextId + 1n},DE,Zoë,-5.00,2025-02-02T10:00:00Z\n`,
   }
 }

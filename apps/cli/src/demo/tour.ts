@@ -1,4 +1,4 @@
-import { addConstraint } from '@siltlake/alter'
+import { addConstraint, setProperties } from '@siltlake/alter'
 import type { ErrorCode } from '@siltlake/core'
 import type { Context } from '../context.ts'
 
@@ -41,11 +41,28 @@ export const TOUR: readonly { readonly topic: string; readonly steps: readonly S
     ],
   },
   {
-    topic: 'Every version is on record, and can still be read',
+    topic: 'A merge updates and inserts by key, and the change feed says what it did',
     steps: [
-      { args: ['history', 'orders'] },
-      { args: ['read', 'orders', '--count'] },
+      {
+        code: "await setProperties('orders', { 'delta.enableChangeDataFeed': true })",
+        run: (context) =>
+          setProperties(context.table('orders'), { 'delta.enableChangeDataFeed': true }, context.operation),
+      },
+      { args: ['merge', 'orders', 'corrections.csv', '--on', 'id'] },
+      { args: ['changes', 'orders', '--from', '4', '--columns', 'id, customer, amount, _change_type'] },
+    ],
+  },
+  {
+    topic: 'OPTIMIZE merges small files, and changes no row',
+    steps: [{ args: ['optimize', 'orders'] }],
+  },
+  {
+    topic: 'Every version is on record, and can still be read or restored',
+    steps: [
       { args: ['read', 'orders', '--count', '--version', '0'] },
+      { args: ['restore', 'orders', '--version', '3'] },
+      { args: ['read', 'orders', '--count'] },
+      { args: ['history', 'orders'] },
     ],
   },
 ]

@@ -13,6 +13,8 @@ export type Summary<Item> = Readonly<Record<string, (record: Item) => string | n
 export type Fact = string | number | readonly string[] | undefined
 
 const PAGE_RECORDS = 1000
+/** More are too wide for a terminal, so the table view lists them, without the zeros. */
+const MOST_METRICS_IN_A_ROW = 6
 
 export const TEXT_MAP = types.map(types.string, types.string)
 
@@ -56,9 +58,11 @@ export function printChange(context: Context, result: ChangeResult<object>): Pro
   const { version, committed, metrics, warnings } = result
   context.terminal.warn(warnings)
   const counts = Object.fromEntries(Object.keys(metrics).map((name) => [name, types.long]))
-  return printRecords(context, { version: types.long, committed: types.boolean, ...counts }, [
-    { version, committed, ...metrics },
-  ])
+  const columns = { version: types.long, committed: types.boolean, ...counts }
+  const record = { version, committed, ...metrics }
+  if (Object.keys(metrics).length <= MOST_METRICS_IN_A_ROW) return printRecords(context, columns, [record])
+  const facts = Object.entries(metrics).filter(([, count]) => count !== 0)
+  return printRecord(context, columns, record, { version, committed: String(committed), ...Object.fromEntries(facts) })
 }
 
 /** A map as `key=value` texts, for summaries and facts. */

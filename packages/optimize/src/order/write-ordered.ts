@@ -19,7 +19,7 @@ import { type FileBatch, openFiles, planQuery, type Query, readFiles } from '@si
 import type { DataWriter } from '@siltlake/write/internal'
 import { liveSize, totalSize, type Work } from '../plan.ts'
 import { curveKeys, fitCurve } from './curve.ts'
-import { fileCuts } from './file-cuts.ts'
+import { fileCut } from './file-cuts.ts'
 import { type KeyInput, run, withKeyField } from './key-task.ts'
 import { sampleRows } from './sample.ts'
 
@@ -28,8 +28,18 @@ const SAMPLE_ROWS = { least: 2 ** 15, perFile: 128, most: 2 ** 20 }
 const WINDOW_BYTES = 16 * 2 ** 20
 /** Less than this is dealt faster than it reaches a worker. */
 const INLINE_BYTES = 2 ** 20
-/** Equal keys cannot be cut by key, so a file also ends at this multiple of its fair share of the rows. */
-const MOST_SHARES = 1.5
+/** Equal keys cannot be cut by key, so a file also ends at this multiple of the target. */
+const MOST_OF_TARGET = 1.25
+/** Sorting changes how well rows compress, so a file's end is chosen only once this part of it is written. */
+const TRIAL_OF_TARGET = 0.1
+
+interface Sizing {
+  /** Sorted keys that stand for all the rows. */
+  readonly sample: Int32Array
+  readonly rows: number
+  readonly inputBytes: number
+  readonly targetBytes: number
+}
 
 const keyTask = defineTask(run, import.meta.url, './key-task.js')
 
@@ -61,9 +71,8 @@ export async function writeOrdered(
   const onRows = (count: number): void => advance(count * bytesPerRow)
   const scattered = scatterRows(read(query), { paths, curve, splitters }, onRows, signal)
   const sorted = externalSort(withKeyField(query.outputSchema), scattered, signal)
-  const count = Math.min(wanted, keys.length)
-  const limits = { cuts: fileCuts(keys, count), mostRows: Math.ceil((rows / count) * MOST_SHARES) }
-  await writeFiles(sorted, query.outputSchema, limits, writer, onRows)
+  const sizing = { sample: keys, rows, inputBytes: liveSize(files), targetBytes: targetSize.bytes }
+  await writeFiles(sorted, query.outputSchema, sizing, writer, onRows)
 }
 
 async function* batchesOf(results: AsyncIterable<FileBatch>): AsyncGenerator<Batch> {
@@ -110,25 +119,33 @@ function scatterRows(
 async function writeFiles(
   sorted: AsyncIterable<Batch>,
   schema: StructType,
-  { cuts, mostRows }: { cuts: readonly number[]; mostRows: number },
+  { sample, rows, inputBytes, targetBytes }: Sizing,
   writer: DataWriter,
   onRows: (count: number) => void,
 ): Promise<void> {
-  let [nextCut, inFile] = [0, 0]
+  let targetRows = (targetBytes / inputBytes) * rows
+  let file: { readonly first: number; rows: number; cut?: number } | undefined
   for await (const batch of sorted) {
     const keys = sortKeys(batch)
-    const rows = { schema, length: batch.length, columns: batch.columns.slice(0, -1) }
-    for (let start = 0; start < rows.length;) {
-      const cutAt = nextCut < cuts.length ? countBelow(keys, cuts[nextCut]) : rows.length
-      const end = Math.min(cutAt, start + mostRows - inFile)
-      await writer.write(sliceBatch(rows, start, end))
-      inFile += end - start
+    const data = { schema, length: batch.length, columns: batch.columns.slice(0, -1) }
+    for (let start = 0; start < data.length;) {
+      file ??= { first: keys[start], rows: 0 }
+      const room = Math.ceil(targetRows * (file.cut === undefined ? TRIAL_OF_TARGET : MOST_OF_TARGET)) - file.rows
+      const cutAt = file.cut === undefined || file.cut === Infinity ? data.length : countBelow(keys, file.cut)
+      const end = Math.max(start, Math.min(start + room, cutAt))
+      await writer.write(sliceBatch(data, start, end))
+      file.rows += end - start
       start = end
-      if (end === rows.length) break
-      if (end === cutAt) nextCut++
-      await writer.cut()
-      inFile = 0
+      if (end === data.length) break
+      if (file.cut === undefined) {
+        const bytesPerRow = await writer.bytesPerRow()
+        if (bytesPerRow) targetRows = targetBytes / bytesPerRow
+        file.cut = fileCut(sample, file.first, (targetRows / rows) * sample.length)
+      } else {
+        await writer.cut()
+        file = undefined
+      }
     }
-    onRows(rows.length)
+    onRows(data.length)
   }
 }

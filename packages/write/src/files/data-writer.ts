@@ -78,6 +78,7 @@ export class DataWriter {
   /** Each row group is stored after the one before it. */
   readonly #storing: Promise<void>[] = []
   readonly #closing: Promise<AddFile>[] = []
+  readonly #encoded = { rows: 0, bytes: 0 }
   #stopped = false
 
   constructor(txn: TableTransaction, options: DataWriterOptions) {
@@ -131,6 +132,14 @@ export class DataWriter {
     file.parquet.add({ ...group, parts: [] })
     for await (const bytes of group.read(this.#txn.options.signal)) await file.sink.write([bytes])
     return true
+  }
+
+  /** The mean stored size of a row so far; undefined if there is none. Buffered rows count only if there are no others. */
+  async bytesPerRow(): Promise<number | undefined> {
+    if (this.#storing.length === 0 && this.#encoded.rows === 0) await this.#buffers.finish({ last: false })
+    await Promise.all(this.#storing)
+    const { rows, bytes } = this.#encoded
+    return rows > 0 ? bytes / rows : undefined
   }
 
   /** Ends the files here, so that later rows go to new ones. */
@@ -193,6 +202,8 @@ export class DataWriter {
     const file = await this.#fileFor(partition, group)
     const header = file.statistics.rows === 0 ? [file.parquet.header()] : []
     file.statistics.add(group.numRows, nulls, group.leaves)
+    this.#encoded.rows += group.numRows
+    this.#encoded.bytes += group.byteLength
     await file.sink.write([...header, ...file.parquet.add(group)])
     if (last) await this.#closeFile(partition)
   }

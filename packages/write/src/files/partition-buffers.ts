@@ -96,9 +96,10 @@ export class PartitionBuffers {
     return this.#partitionOf(this.#layout.partitionFields.map((f, index) => formatPartitionValue(f, values[index])))
   }
 
-  async finish(): Promise<void> {
+  /** Hands on every row that is held. With `last` false, more may follow into the same files. */
+  async finish({ last } = { last: true }): Promise<void> {
     await this.#sortWindow()
-    for (const partition of this.#partitions.values()) await this.#flush(partition, true)
+    for (const partition of this.#partitions.values()) await this.#flush(partition, last)
   }
 
   async close(): Promise<void> {
