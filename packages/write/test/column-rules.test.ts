@@ -107,6 +107,23 @@ test('CHAR and VARCHAR keep to their lengths', async () => {
   await expect(write(table, [{ l: [{ b: 'xy' }] }])).rejects.toMatchObject(violation)
 })
 
+test.each([
+  ["c = 'a'", [1]],
+  ["'a     ' = c", [1]],
+  ["c != 'a'", [2]],
+  ["c IN ('b', 'toolong', NULL)", [2]],
+  ["c BETWEEN 'a' AND 'a'", [1]],
+  ['c = wide', [1]],
+  ['c = v', []],
+])('a CHAR column compares without regard to its padding: %s', async (where, expected) => {
+  const table = deltaTable(tempFolder(), { schema: 'id INT, c CHAR(3), wide CHAR(5), v VARCHAR(3)' })
+  await write(table, [
+    { id: 1, c: 'a', wide: 'a', v: 'a' },
+    { id: 2, c: 'b' },
+  ])
+  expect(await ids(table, where)).toEqual(expected)
+})
+
 test('an append-only table takes appends alone', async () => {
   const folder = tempFolder()
   await write(folder, [{ id: 1 }], { properties: { 'delta.appendOnly': true } })

@@ -16,6 +16,7 @@ import type { Expr } from '../syntax/ast.ts'
 import { namedTime } from '../time/parse-time.ts'
 import { asStruct, isDatetime, sqlTypeName, TIMESTAMP, VOID } from '../types/sql-types.ts'
 import { columnOf, columnRef, memberOf } from './access.ts'
+import { padCharOperands } from './char-padding.ts'
 import { cast } from './coerce.ts'
 import { fold } from './fold.ts'
 import { paramItems, paramLiteral, type Params, requireParam } from './params.ts'
@@ -117,7 +118,8 @@ function bindCall(name: string, written: readonly Expr[], scope: Scope): Bound {
   const apply = (callee: string, given: readonly Bound[]): Bound => {
     const { arity, bind } = requireFunction(callee)
     checkArity(callee, arity, given.length)
-    return bind(given, { ...site, name: callee })
+    const padded = padCharOperands(callee, given, scope.schema, (text, length) => site.call('rpad', text, length))
+    return bind(padded, { ...site, name: callee })
   }
   const site: CallSite = {
     name,
