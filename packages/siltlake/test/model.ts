@@ -112,10 +112,10 @@ const STEPS: Record<string, Step> = {
     await silt.revert(table, { version })
     return [...rows, ...later]
   },
-  compact: async ({ table }) => void (await silt.optimize(table)),
-  zOrder: async ({ table }) => void (await silt.optimize(table, { zOrderBy: ['n', 'id'] })),
-  purge: async ({ table }) => void (await silt.reorg(table)),
-  checkpoint: async ({ table }) => void (await silt.checkpoint(table)),
+  compact: ({ table }) => silt.optimize(table).then(() => {}),
+  zOrder: ({ table }) => silt.optimize(table, { zOrderBy: ['n', 'id'] }).then(() => {}),
+  purge: ({ table }) => silt.reorg(table).then(() => {}),
+  checkpoint: ({ table }) => silt.checkpoint(table).then(() => {}),
   async vacuum({ table, below }) {
     // Old data files are kept by the log alone. Change files go by their age, so they stay young.
     const longAgo = new Date(Date.now() - 90 * 86_400_000)

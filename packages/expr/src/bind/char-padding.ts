@@ -2,7 +2,7 @@ import { type DataType, type Field, FIELD_KEYS, findField, type StructType } fro
 import { type Bound, literal } from '../bound.ts'
 import { STRING } from '../types/sql-types.ts'
 
-const COMPARISONS = new Set(['=', '==', '!=', '<>', '<', '<=', '>', '>=', '<=>', 'in', 'between'])
+const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', '<=>', 'in', 'between'])
 
 /** The n of a CHAR(n) column. */
 function charLength(expr: Bound, schema: StructType): number | undefined {
