@@ -1,16 +1,16 @@
 import { type BigIntStats, existsSync, lstatSync, unlinkSync } from 'node:fs'
-import { link, lstat, open, readdir, rename, rmdir, stat } from 'node:fs/promises'
+import { link, lstat, readdir, rename, rmdir, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
 import { fileNotFound, joinPath, normalizePath } from '../paths.ts'
 import type { FileInfo, FolderInfo, FolderRemoval, Store } from '../store.ts'
 import { tryBlocking } from './node-blocking.ts'
+import { readRange } from './node-reading.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
 const FIRST_PAGE = 32
 const LARGEST_PAGE = 512
-const LARGEST_READ = 2 ** 30
 
 /** The `file:` URL of a path, which may be relative to the working folder. */
 export function localUrl(path: string): string {
@@ -143,25 +143,6 @@ async function linkIfAbsent(temporary: string, file: string): Promise<boolean> {
     throw new DeltaError('UNSUPPORTED_STORE', message, { path: file, cause })
   } finally {
     await remove(temporary).catch(() => {})
-  }
-}
-
-async function readRange(file: string, start: number, end: number | undefined): Promise<Uint8Array> {
-  const handle = await open(file, 'r')
-  try {
-    // The size is looked up only where the range alone does not bound the allocation.
-    const stop =
-      end !== undefined && end - start <= 2 ** 26 ? end : Math.min(end ?? Infinity, (await handle.stat()).size)
-    const { buffer } = Buffer.allocUnsafeSlow(Math.max(0, stop - start))
-    const bytes = new Uint8Array(buffer)
-    for (let done = 0; done < bytes.length;) {
-      const { bytesRead } = await handle.read(bytes, done, Math.min(bytes.length - done, LARGEST_READ), start + done)
-      if (bytesRead === 0) return bytes.slice(0, done)
-      done += bytesRead
-    }
-    return bytes
-  } finally {
-    await handle.close()
   }
 }
 
