@@ -10,7 +10,8 @@ def load(params: dict[str, Any]) -> Callable[[str], object]:
 
     def merge(folder: str) -> object:
         # Without streaming, delta-rs may skip files by the source's statistics.
-        merger = DeltaTable(folder).merge(source, "t.id = s.id", source_alias="s", target_alias="t", streamed_exec=False)
+        table = DeltaTable(folder)
+        merger = table.merge(source, "t.id = s.id", source_alias="s", target_alias="t", streamed_exec=False)
         return merger.when_matched_update_all().when_not_matched_insert_all().execute()
 
     return merge
