@@ -191,6 +191,14 @@ describe('refusals', () => {
   })
 
   test.each([
+    ['byte', 'decimal(4,1)', 'decimal(4,1)'],
+    ['varchar(3)', 'string', 'string'],
+  ])('a table whose column went from %s to %s is read, as nothing was lost', async (fromType, toType, type) => {
+    const metaData = line.metaData({ id: { type, metadata: { 'delta.typeChanges': [{ fromType, toType }] } } })
+    expect((await latest(new HandLog().commit(0, line.protocol(), metaData))).version).toBe(0)
+  })
+
+  test.each([
     [
       'a type change that is no widening',
       line.metaData({

@@ -16,6 +16,7 @@ import {
 } from '@siltlake/core/internal'
 
 const INTEGERS = ['byte', 'short', 'integer', 'long']
+const DIGITS = [3, 5, 10, 19]
 
 /** Whether the typeWidening feature allows a column to change from one type to the other. */
 export function isWidening(from: DataType, to: DataType): boolean {
@@ -55,12 +56,24 @@ export function wasFloat(field: Field): boolean {
   return recorded(field).some((change) => isJsonObject(change) && change.fromType === 'float')
 }
 
+/** The preview of the feature also let an integer become any decimal with room for its digits. */
+function isReadableChange(from: DataType, to: DataType): boolean {
+  const fits =
+    to.kind === 'decimal' && isIntegral(from) && to.precision - to.scale >= DIGITS[INTEGERS.indexOf(from.kind)]
+  return fits || isWidening(from, to) || sameType(from, to) || from.kind === 'void'
+}
+
+/** CHAR and VARCHAR are strings in files. */
+function recordedType(json: JsonValue | undefined): DataType {
+  return typeFromJson(typeof json === 'string' && /^(var)?char\(/.test(json) ? 'string' : json)
+}
+
 /** Readers must refuse a table whose history has a change that they do not know. */
 export function checkTypeChanges(schema: StructType, table: string): void {
   mapFields(schema, (field, path) => {
     for (const change of recorded(field).filter(isJsonObject)) {
-      const [from, to] = [typeFromJson(change.fromType), typeFromJson(change.toType)]
-      if (isWidening(from, to) || sameType(from, to) || from.kind === 'void') continue
+      const [from, to] = [recordedType(change.fromType), recordedType(change.toType)]
+      if (isReadableChange(from, to)) continue
       const column = formatPath(path)
       const message = `Cannot read ${table}: ${column} was changed from ${formatType(from)} to ${formatType(to)}, which typeWidening does not allow`
       throw new DeltaError('UNSUPPORTED_FEATURE', message, { table, column, feature: 'typeWidening' })
