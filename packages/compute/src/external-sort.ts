@@ -1,5 +1,5 @@
 import { type Batch, batchBytes, concatBatches, type StructType, throwIfAborted } from '@siltlake/core/internal'
-import { memoryLimit, Reservation } from './memory.ts'
+import { COLUMN_OVERHEAD, memoryLimit, Reservation } from './memory.ts'
 import { mapOrdered } from './pipeline.ts'
 import { poolSize, runTask } from './pool.ts'
 import { type BucketRows, MOST_BUCKETS, scatter } from './scatter.ts'
@@ -18,8 +18,6 @@ interface Bucket {
 
 /** Less than this is sorted faster than it reaches a worker. */
 const INLINE_BYTES = 2 ** 20
-/** What the objects around one column of a small batch cost. */
-const COLUMN_OVERHEAD = 600
 
 const sortTask = defineTask(run, import.meta.url, './sort-task.js')
 

@@ -2,6 +2,8 @@ import { checkCount } from '@siltlake/core/internal'
 import { platform } from '#platform'
 
 const MOST_BY_DEFAULT = 2 ** 30
+/** What the objects around one column of a small batch cost. */
+export const COLUMN_OVERHEAD = 600
 
 let limit: number | undefined
 let reserved = 0

@@ -37,7 +37,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let best: string | undefined
   let least = Infinity
   for (const candidate of candidates) {
-    const distance = editDistance(word.slice(0, 200).toLowerCase(), candidate.slice(0, 200).toLowerCase())
+    const distance = editDistance(comparable(word), comparable(candidate))
     if (distance < least) [best, least] = [candidate, distance]
   }
   return best
@@ -47,8 +47,13 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const best = nearest(word, candidates)
   if (best === undefined) return ''
-  const [a, b] = [word, best].map((text) => text.slice(0, 200).toLowerCase())
+  const [a, b] = [word, best].map(comparable)
   return editDistance(a, b) <= 0.75 * Math.max(a.length, b.length) ? ` Did you mean ${quote(best)}?` : ''
+}
+
+/** Without case, and cut short because the distance costs the product of the lengths. */
+function comparable(text: string): string {
+  return text.slice(0, 200).toLowerCase()
 }
 
 export function editDistance(a: string, b: string): number {

@@ -1,4 +1,5 @@
 import {
+  COLUMN_OVERHEAD,
   groupRows,
   memoryLimit,
   Reservation,
@@ -48,8 +49,6 @@ export interface GroupLimits {
   readonly bytes: number
 }
 
-/** What the objects around one column of a small batch cost. */
-const COLUMN_OVERHEAD = 600
 const SPILL_WRITE_BYTES = 8 * 2 ** 20
 
 /**
