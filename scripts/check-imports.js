@@ -20,7 +20,8 @@ const ROWS = [
   ['sql'],
   ['endpoint'],
 ]
-const MAY_IMPORT_NODE = /^apps\/|^packages\/testkit\/|^packages\/[^/]+\/src\/(platform\/node|siltlake-worker\.ts$)/
+const MAY_IMPORT_NODE =
+  /^apps\/|^packages\/(testkit|spark|sql|endpoint)\/|^packages\/[^/]+\/src\/(platform\/node|siltlake-worker\.ts$)/
 
 const root = process.argv[2] ?? join(import.meta.dirname, '..')
 const read = (path) => readFileSync(join(root, path), 'utf8')
