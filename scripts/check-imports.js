@@ -74,7 +74,9 @@ function faultOf({ folder, row, manifest }, file, specifier) {
   if (sibling && sibling.row >= row) return 'is not from an earlier row'
   if (sibling && !sibling.manifest.exports?.[`.${specifier.slice(name.length)}`]) return 'is a deep import'
   // A package that is never published shares the root's tools, so that tests load one copy of each.
-  const tools = manifest.private ? { ...rootTools, ...manifest.devDependencies } : {}
+  const shared = manifest.private ? rootTools : {}
+  // An app is a bundle, which holds its devDependencies.
+  const tools = manifest.private || folder.startsWith('apps/') ? { ...shared, ...manifest.devDependencies } : {}
   const declared = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies }
   return name in declared || (!sibling && name in tools) ? undefined : 'is not a declared dependency'
 }
