@@ -3,7 +3,7 @@ import { checkProperty, unknownKey } from './check-property.ts'
 import { afterPrefix, PROPERTY_PREFIX } from './definition.ts'
 import { formatInterval } from './interval.ts'
 import { canonicalKey, KNOWN_SETTINGS, SETTABLE_PROPERTIES } from './keys.ts'
-import { CONSTRAINT_PREFIX } from './properties.ts'
+import { CONSTRAINT_PREFIX, PROPERTIES } from './properties.ts'
 import { getRetention, getSetting, type TableProperties } from './resolve.ts'
 import { type ConfigValues, entriesOf, type Session } from './session.ts'
 import { configError } from './value-types.ts'
@@ -23,9 +23,9 @@ export function checkProperties(session: Session, given: ConfigValues, existing:
   const warnings: Warning[] = []
   for (const [name, text] of entriesOf(given, 'Table properties')) {
     if (name.trim() === '') throw configError(name, 'A table property needs a name')
-    const isDelta = afterPrefix(name, PROPERTY_PREFIX) !== undefined
-    const key = isDelta ? canonicalKey(name) : name
-    const checked = isDelta && !key.startsWith(CONSTRAINT_PREFIX) ? checkProperty(key, text, key) : text
+    const isReserved = afterPrefix(name, PROPERTY_PREFIX) !== undefined || Object.hasOwn(PROPERTIES, canonicalKey(name))
+    const key = isReserved ? canonicalKey(name) : name
+    const checked = isReserved && !key.startsWith(CONSTRAINT_PREFIX) ? checkProperty(key, text, key) : text
     if (checked === undefined && !getSetting(session, 'spark.databricks.delta.allowArbitraryProperties.enabled')) {
       throw unknownKey('table property', key, SETTABLE_PROPERTIES)
     }

@@ -48,5 +48,5 @@ export function afterPrefix(key: string, prefix: string): string | undefined {
 
 /** The setting that holds a property's global default. */
 export function globalKeyOf(property: string): string {
-  return DEFAULTS_PREFIX + property.slice(PROPERTY_PREFIX.length)
+  return DEFAULTS_PREFIX + property.slice(property.indexOf('.') + 1)
 }

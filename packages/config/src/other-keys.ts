@@ -95,7 +95,6 @@ export const UNSUPPORTED_PROPERTIES: Readonly<Record<string, string | null>> = {
   'delta.enableIcebergCompatV2': 'false',
   'delta.enableIcebergCompatV3': 'false',
   'delta.enableMaterializePartitionColumnsFeature': 'false',
-  'delta.enableVariantShredding': 'false',
   'delta.ignoreProtocolDefaults': 'false',
   'delta.parquet.format.version': '1.0.0',
   'delta.sampleRetentionDuration': null,

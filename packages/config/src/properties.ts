@@ -101,6 +101,10 @@ export const PROPERTIES = {
     ...FEATURE_SWITCH,
     doc: 'Lets a column change to a wider type without rewriting data.',
   },
+  'delta.enableVariantShredding': {
+    ...FEATURE_SWITCH,
+    doc: 'New data files keep the common fields of VARIANT columns as Parquet columns of their own.',
+  },
   'delta.isolationLevel': {
     type: oneOf(['Serializable', 'WriteSerializable']),
     default: 'WriteSerializable',
@@ -138,6 +142,10 @@ export const PROPERTIES = {
     default: 'true',
     structural: true,
     doc: 'Data files hold the partition columns too.',
+  },
+  'iceberg.enableVariantShredding': {
+    ...FEATURE_SWITCH,
+    doc: 'On a table with Iceberg metadata, the same as `delta.enableVariantShredding`: setting either sets both.',
   },
   'delta.columnMapping.maxColumnId': { ...INTERNAL, type: COUNTER, doc: 'The highest column id ever given out.' },
   'delta.inCommitTimestampEnablementTimestamp': {

@@ -124,6 +124,10 @@ export const SETTINGS = {
     type: integer(0, 1024),
     doc: 'How many worker threads the process uses. 0 runs everything on the calling thread. Unset, it follows the number of cores.',
   },
+  'silt.variantShredding.enabled': {
+    type: BOOLEAN,
+    doc: '`true` turns shredding on for each table that gains a VARIANT column. `false` shreds nothing, and refuses to turn it on. Unset, only tables that ask for it are shredded.',
+  },
 } as const satisfies Record<string, SettingDefinition>
 
 export type SettingKey = keyof typeof SETTINGS

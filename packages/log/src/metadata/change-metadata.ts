@@ -21,6 +21,7 @@ import { TableLayout } from '../layout.ts'
 import { neededFeatures, storedProperty, type TableShape } from '../protocol/features.ts'
 import { BASE_PROTOCOL, supports, withFeatures, withVersions } from '../protocol/protocol.ts'
 import { assignColumnMapping, needsMapping } from './column-mapping.ts'
+import { linkedKeys, shreddingProperties, shreddingWarnings } from './shredding.ts'
 import { checkMetadata, checkPartitionColumns } from './validate.ts'
 
 /** A change to a table's definition. What is left out stays as it is. */
@@ -56,9 +57,14 @@ export function changeMetadata(
 ): { layout: TableLayout; warnings: Warning[] } {
   const schema = change.schema ?? before?.schema
   if (!schema) throw new DeltaError('INVALID_ARGUMENT', 'A new table needs a schema')
-  const unset = new Set(change.unset?.map(canonicalKey))
+  const unset = new Set(change.unset?.map(canonicalKey).flatMap((key) => linkedKeys(key, before)))
   const kept = without(before?.properties ?? defaultProperties(session), (key) => unset.has(canonicalKey(key)))
   const { properties: given, warnings } = checkProperties(session, change.properties ?? {}, kept)
+  const isDefinedAnew = !before || (change.replacing === true && change.partitionColumns !== undefined)
+  Object.assign(
+    given,
+    shreddingProperties(session, { schema, properties: kept }, given, isDefinedAnew ? undefined : before),
+  )
   const untouched = without(kept, (key) => Object.hasOwn(given, canonicalKey(key)))
   const asked = { ...untouched, ...given, ...change.internalProperties }
   // In a log these keys are only text; they ask for a protocol when they are being set.
@@ -102,6 +108,7 @@ export function changeMetadata(
   }
   const layout = new TableLayout(metadata, protocol)
   checkMetadata(layout, before)
+  warnings.push(...shreddingWarnings(protocol, before?.protocol))
   return { layout, warnings }
 }
 

@@ -16,6 +16,8 @@ export interface Feature {
   readonly legacyWriter?: number
   /** An older name with the same meaning. */
   readonly preview?: string
+  /** A table that needs the feature gets the older name, which more engines know. */
+  readonly prefersPreview?: true
   readonly requires?: readonly string[]
   readonly neededBy?: (table: TableShape) => boolean
 }
@@ -28,6 +30,12 @@ export function storedProperty(properties: StringMap, key: string): string | und
     ? key
     : Object.keys(properties).find((other) => canonicalKey(other) === key)
   return stored === undefined ? undefined : properties[stored].toLowerCase()
+}
+
+/** Whether a table asks for Iceberg metadata beside its log. */
+export function keepsIceberg(properties: StringMap): boolean {
+  const formats = storedProperty(properties, 'delta.universalFormat.enabledFormats')?.split(',')
+  return formats?.some((format) => format.trim() === 'iceberg') ?? false
 }
 
 function property(key: string, ...values: string[]): (table: TableShape) => boolean {
@@ -86,6 +94,14 @@ export const FEATURES: readonly Feature[] = [
   },
   { name: 'v2Checkpoint', reader: true, neededBy: property('delta.checkpointPolicy', 'v2') },
   { name: 'vacuumProtocolCheck', reader: true },
+  {
+    name: 'variantShredding',
+    reader: true,
+    preview: 'variantShredding-preview',
+    prefersPreview: true,
+    requires: ['variantType'],
+    neededBy: property('delta.enableVariantShredding', 'true'),
+  },
   { name: 'variantType', reader: true, preview: 'variantType-preview', neededBy: anyType('variant') },
 ]
 
@@ -96,5 +112,7 @@ export function findFeature(name: string): Feature | undefined {
 }
 
 export function neededFeatures(table: TableShape): string[] {
-  return FEATURES.filter((feature) => feature.neededBy?.(table)).map(({ name }) => name)
+  return FEATURES.filter((feature) => feature.neededBy?.(table)).map(({ name, preview = name, prefersPreview }) =>
+    prefersPreview ? preview : name,
+  )
 }
