@@ -1,11 +1,11 @@
 // Bundles `silt`, since loading its hundreds of modules one by one takes longer than most commands do.
 // The third-party packages in "dependencies" stay outside the bundle; everything else is in it.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join, relative, resolve, sep } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { build } from 'esbuild'
 
 const home = join(import.meta.dirname, '..')
-const dist = process.argv[2] ?? join(home, 'dist')
+const dist = join(home, 'dist')
 const { dependencies } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'))
 
 /** How `defineTask` and the pool name a module that a worker loads. */
@@ -52,11 +52,24 @@ const shared = {
 const main = await build({
   ...shared,
   entryPoints: [join(home, 'src/main.ts')],
-  outfile: join(dist, 'main.js'),
+  outfile: join(dist, 'silt.js'),
   format: 'cjs',
   plugins: [threadModules],
+  supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundleUrl', 'import.meta.dirname': '__dirname' },
-  banner: { js: `'use strict';const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
+  banner: {
+    js: `(function(require,__filename,__dirname){'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;`,
+  },
+  footer: { js: '})' },
+})
+
+const commandNames = readdirSync(join(home, 'src/commands')).map((name) => basename(name, '.ts'))
+const launcher = await build({
+  ...shared,
+  entryPoints: [join(home, 'src/launch.ts')],
+  outfile: join(dist, 'main.js'),
+  format: 'cjs',
+  define: { 'import.meta.dirname': '__dirname', COMMAND_NAMES: JSON.stringify(commandNames) },
 })
 
 const threads = await build({
@@ -72,7 +85,7 @@ const threads = await build({
 })
 
 const manifest = { path: join(dist, 'package.json'), contents: '{ "type": "commonjs" }\n' }
-for (const { path, contents } of [...threads.outputFiles, manifest, ...main.outputFiles]) {
+for (const { path, contents } of [...threads.outputFiles, manifest, ...main.outputFiles, ...launcher.outputFiles]) {
   // Renamed into place, so that a `silt` that is starting never loads half a file.
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(`${path}.new`, contents, { mode: path.endsWith('main.js') ? 0o755 : 0o644 })

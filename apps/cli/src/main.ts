@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { constants } from 'node:os'
 import { formatError, UsageError } from './output/messages.ts'
 import { ClosedPipe, processTerminal } from './output/terminal.ts'
