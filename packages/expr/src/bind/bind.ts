@@ -46,6 +46,11 @@ export function bind(expr: Expr | string, schema: StructType, options: BindOptio
   return bindWhole(expr, scopeOf(schema, options))
 }
 
+/** As `bind`, for a part of a larger expression: it may be an interval, and a failure waits for a row to reach it. */
+export function bindPart(expr: Expr, schema: StructType, options: BindOptions = {}): Bound {
+  return bindExpr(expr, scopeOf(schema, options))
+}
+
 export function bindPredicate(expr: Expr | string, schema: StructType, options: BindOptions = {}): Bound {
   const bound = bind(expr, schema, options)
   if (bound.type.kind === 'boolean' || bound.type.kind === 'void') return convert(bound, BOOLEAN)

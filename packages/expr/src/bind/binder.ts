@@ -61,6 +61,9 @@ export function bindExpr(expr: Expr, outer: Scope): Bound {
       return bindExpr(expr.of, scope)
     case 'call':
       return fold(bindCall(expr.name, expr.args, scope))
+    case 'foreign':
+      if (expr.bound) return expr.bound
+      throw mismatch(`${expr.label} cannot be used here`)
     case 'star':
       throw mismatch(
         "'*' stands only in a select list or among a function's arguments",

@@ -1,4 +1,5 @@
 import { type DataType, sameName, type Scalar } from '@siltlake/core/internal'
+import type { Bound } from '../bound.ts'
 
 /** An expression as written, with no name resolved. An operator is a call whose name is its symbol or keywords. */
 export type Expr =
@@ -12,6 +13,8 @@ export type Expr =
   | { readonly kind: 'cast'; readonly of: Expr; readonly type: DataType; readonly lenient: boolean }
   | { readonly kind: 'alias'; readonly of: Expr; readonly name: string }
   | { readonly kind: 'lambda'; readonly variables: readonly string[]; readonly of: Expr }
+  /** What a larger grammar read, such as a subquery. Its owner binds it; `label` is how a column's name shows it. */
+  | { readonly kind: 'foreign'; readonly label: string; readonly node?: unknown; readonly bound?: Bound }
 
 export interface SelectItem {
   readonly expr: Expr

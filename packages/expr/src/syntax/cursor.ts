@@ -1,6 +1,18 @@
 import { type DeltaError, quote } from '@siltlake/core/internal'
 import { checkNesting } from '../limits.ts'
+import type { Expr } from './ast.ts'
 import { syntaxError, type Token, tokenize } from './tokens.ts'
+
+/** Adds to the grammar of expressions. Each reader is tried first, and reads nothing when it gives undefined. */
+export interface Grammar {
+  primary(cursor: TokenCursor): Expr | undefined
+  /** What may follow a primary, as `[i]` does. */
+  suffix(cursor: TokenCursor, of: Expr): Expr | undefined
+  /** What may follow a value, as `IN (...)` does. */
+  predicate(cursor: TokenCursor, value: Expr): Expr | undefined
+  /** The binary operator that comes next, if it is an added one. It binds as tightly as the operator `like`. */
+  operator(cursor: TokenCursor): { readonly name: string; readonly like: string; readonly tokens: number } | undefined
+}
 
 /** A position in SQL text. Parsers are functions that advance it. Keywords are given in capitals. */
 export class TokenCursor {
@@ -8,9 +20,10 @@ export class TokenCursor {
   readonly #tokens: readonly Token[]
   #at = 0
   #depth = 0
+  grammar: Grammar | undefined
 
-  constructor(sql: string) {
-    this.#tokens = tokenize(sql)
+  constructor(sql: string, tokens: readonly Token[] = tokenize(sql)) {
+    this.#tokens = tokens
     this.sql = sql
   }
 

@@ -13,7 +13,7 @@ export function outputName(expr: Expr): string {
   return display(keepsName ? expr.of : expr)
 }
 
-function display(expr: Expr): string {
+export function display(expr: Expr): string {
   switch (expr.kind) {
     case 'literal': {
       const { type, value } = expr
@@ -36,6 +36,8 @@ function display(expr: Expr): string {
       return `${expr.lenient ? 'TRY_CAST' : 'CAST'}(${display(expr.of)} AS ${sqlTypeName(expr.type).toUpperCase()})`
     case 'lambda':
       return `(${expr.variables.join(', ')}) -> ${display(expr.of)}`
+    case 'foreign':
+      return expr.label
     case 'call':
       return displayCall(expr.name, expr.args.map(display))
   }

@@ -52,6 +52,8 @@ function readChain(cursor: TokenCursor, keyword: string, read: (cursor: TokenCur
 function readNegation(cursor: TokenCursor): Expr {
   if (cursor.acceptOneOf('NOT', '!')) return callOf('not', cursor.nested(readNegation))
   const value = readValue(cursor)
+  const added = cursor.grammar?.predicate(cursor, value)
+  if (added) return added
   if (cursor.accept('IS')) return readIs(cursor, value)
   const negated = ['BETWEEN', 'IN', 'LIKE', 'ILIKE', 'RLIKE', 'REGEXP'].some((word) => cursor.sees('NOT', word))
   if (negated) cursor.next()
@@ -99,14 +101,16 @@ function readParenthesised(cursor: TokenCursor, read: (cursor: TokenCursor) => E
 }
 
 /** An expression with no AND, OR, NOT, IN, IS, LIKE or BETWEEN outside parentheses. */
-function readValue(cursor: TokenCursor, least = 0): Expr {
+export function readValue(cursor: TokenCursor, least = 0): Expr {
   let left = readUnary(cursor)
   let joined: Expr[] | undefined
   for (let depth = 0; ;) {
-    const operator = peekOperator(cursor)
-    const rank = PRECEDENCE.get(operator) ?? -1
+    const added = cursor.grammar?.operator(cursor)
+    const operator = added?.name ?? peekOperator(cursor)
+    const rank = PRECEDENCE.get(added?.like ?? operator) ?? -1
     if (rank < least) return left
-    for (let tokens = operator.startsWith('>>') ? operator.length : 1; tokens > 0; tokens--) cursor.next()
+    for (let tokens = added?.tokens ?? (operator.startsWith('>>') ? operator.length : 1); tokens > 0; tokens--)
+      cursor.next()
     const right = readValue(cursor, rank + 1)
     if (operator === '||' && joined) joined.push(right)
     else {
@@ -129,7 +133,9 @@ function readUnary(cursor: TokenCursor): Expr {
   if (sign) return callOf(sign === '~' ? sign : `unary ${sign}`, cursor.nested(readUnary))
   let of = readPrimary(cursor)
   for (let depth = 0; ; checkNesting(++depth)) {
-    if (cursor.accept('::')) of = { kind: 'cast', of, type: readCastType(cursor), lenient: false }
+    const added = cursor.grammar?.suffix(cursor, of)
+    if (added) of = added
+    else if (cursor.accept('::')) of = { kind: 'cast', of, type: readCastType(cursor), lenient: false }
     else if (cursor.accept('.')) of = { kind: 'field', of, name: cursor.name() }
     else if (cursor.accept('[')) {
       of = callOf('[]', of, readExpression(cursor))
@@ -139,7 +145,7 @@ function readUnary(cursor: TokenCursor): Expr {
 }
 
 function readPrimary(cursor: TokenCursor): Expr {
-  const literal = readLiteral(cursor)
+  const literal = cursor.grammar?.primary(cursor) ?? readLiteral(cursor)
   if (literal) return literal
   if (cursor.accept(':')) return { kind: 'param', name: cursor.name() }
   if (cursor.accept('*')) return readStar(cursor, [])
@@ -191,7 +197,7 @@ function readCall(cursor: TokenCursor): Expr {
   return call
 }
 
-function readArgument(cursor: TokenCursor): Expr {
+export function readArgument(cursor: TokenCursor): Expr {
   const variables = readLambdaHead(cursor)
   const of = readExpression(cursor)
   if (variables) return { kind: 'lambda', variables, of }
