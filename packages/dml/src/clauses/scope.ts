@@ -15,11 +15,14 @@ import {
   bind,
   type BindOptions,
   bindPredicate,
+  bindSelect,
   type Bound,
   columnRef,
   type Expr,
   isDeterministic,
+  type NamedExpr,
   parseExpression,
+  parseSelectList,
   referencedPaths,
 } from '@siltlake/expr/internal'
 import { invalid } from '../options.ts'
@@ -62,6 +65,18 @@ export class Scope {
   condition(sql: string, sides: readonly Side[]): Bound {
     const expr = this.#qualify(parseExpression(sql), sides, [])
     return requireDeterministic(bindPredicate(expr, this.#schema, this.#options))
+  }
+
+  /** A select list over both sides. A bare `*` gives their columns in the order of `sides`. */
+  select(sql: string, sides: readonly Side[]): NamedExpr[] {
+    const items = parseSelectList(sql).flatMap(
+      ({ expr, alias }) =>
+        this.#expandStar(expr, sides)?.map((name) => ({ expr: name })) ?? {
+          expr: this.#qualify(expr, sides, []),
+          alias,
+        },
+    )
+    return bindSelect(items, this.#schema, this.#options)
   }
 
   column(side: Side, name: string): Bound {
@@ -146,7 +161,7 @@ export class Scope {
     const column = formatPath(parts)
     if (owners.length > 1) {
       const choices = owners.map((side) => formatPath([this[side].alias, ...parts])).join(' or ')
-      const message = `Both the table and the source have the column ${formatPath([first])}; write ${choices}`
+      const message = `Both sides have the column ${formatPath([first])}; write ${choices}`
       throw new DeltaError('INVALID_ARGUMENT', message, { column, condition: 'AMBIGUOUS_REFERENCE' })
     }
     if (rest.length === 0 && BARE_FUNCTION.test(first)) return parts

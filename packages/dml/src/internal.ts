@@ -1,0 +1,2 @@
+export { Scope } from './clauses/scope.ts'
+export * from './merge/join-condition.ts'
