@@ -101,7 +101,7 @@ test('errors and values from another copy of the package are accepted', async ()
     price: other.Decimal.from('1.50'),
     day: new other.PlainDate(1),
     at: new other.Timestamp(2n),
-    any: new other.Variant(Uint8Array.of(1), Uint8Array.of(0)),
+    any: new other.Variant(Uint8Array.of(1, 0, 0), Uint8Array.of(0)),
   }
   expect(JSON.stringify(core.toRows(core.batchFromRows(core.inferSchema([row]), [row])))).toBe(JSON.stringify([row]))
   expect(core.stringifyJson(other.parseJson('[0.12345678901234567890]'))).toBe('[0.12345678901234567890]')

@@ -2,6 +2,7 @@
 import {
   arrayType,
   type Batch,
+  buildVariant,
   type DataType,
   decimalType,
   field,
@@ -11,9 +12,9 @@ import {
   type Scalar,
   SIMPLE_KINDS,
   type SimpleKind,
-  storedChildTypes,
   structType,
   type StructType,
+  writeVariantValue,
 } from '@siltlake/core/internal'
 import fc from 'fast-check'
 
@@ -107,8 +108,7 @@ function presentScalar(type: DataType): fc.Arbitrary<Scalar> {
     case 'binary':
       return fc.uint8Array()
     case 'variant':
-      // Any bytes: these values are carried, not decoded.
-      return fc.tuple(...storedChildTypes(type).map(presentScalar))
+      return fc.jsonValue({ maxDepth: 2 }).map((json) => buildVariant((builder) => writeVariantValue(builder, json)))
     case 'array':
       return fc.array(arbitraryScalar(type.elementType, type.containsNull), { maxLength: 4 })
     case 'map': {

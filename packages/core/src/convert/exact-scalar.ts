@@ -13,7 +13,6 @@ import {
 } from '../values/numbers.ts'
 import { PlainDate } from '../values/plain-date.ts'
 import { Timestamp } from '../values/timestamp.ts'
-import { Variant } from '../values/variant.ts'
 
 /** Gives the scalar for a value that is not null, or undefined when the type cannot hold it without loss. */
 export type ExactConverter = (value: unknown) => Scalar | undefined
@@ -28,7 +27,7 @@ const NOT_FINITE = new Map([
   ['-infinity', -Infinity],
 ])
 
-/** The one rule for which JS values a type takes. Structs, arrays and maps take none here. */
+/** The one rule for which JS values a type takes. Structs, arrays, maps and variants take none here. */
 export function exactConverter(type: DataType): ExactConverter {
   switch (type.kind) {
     case 'boolean':
@@ -60,8 +59,6 @@ export function exactConverter(type: DataType): ExactConverter {
       return toMicros
     case 'timestamp_ntz':
       return toClockMicros
-    case 'variant':
-      return (value) => (value instanceof Variant ? [value.metadata, value.value] : undefined)
     default:
       return () => undefined
   }

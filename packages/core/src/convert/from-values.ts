@@ -1,12 +1,15 @@
 import { fromScalars } from '../column/build.ts'
 import type { Batch } from '../column/column.ts'
 import type { Scalar } from '../column/scalar.ts'
-import { DeltaError } from '../errors.ts'
+import { DeltaError, optionsOf } from '../errors.ts'
 import { isRecord } from '../records.ts'
 import { fieldIndex, formatPath, formatType } from '../schema/inspect.ts'
 import type { ArrayType, DataType, MapType, StructType } from '../schema/types.ts'
-import { didYouMean, quote } from '../text.ts'
-import { hasTag } from '../values/brand.ts'
+import { didYouMean } from '../text.ts'
+import { describeValue, isList } from '../values/describe.ts'
+import { Variant } from '../values/variant.ts'
+import { buildVariant } from '../variant/builder.ts'
+import { writeVariantValue } from '../variant/from-value.ts'
 import { exactConverter, type ExactConverter } from './exact-scalar.ts'
 
 type Path = readonly string[]
@@ -51,18 +54,6 @@ export function memberNames(record: Record<string, unknown>, struct: StructType 
   return [...own, ...inherited.map(({ name }) => name)]
 }
 
-/** A value for a message. */
-export function describeValue(value: unknown): string {
-  if (typeof value === 'string') return quote(value)
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? 'an invalid Date' : value.toISOString()
-  if (Array.isArray(value)) return 'an array'
-  if (value instanceof Uint8Array) return 'binary data'
-  if (value instanceof Map) return 'a Map'
-  if (typeof value === 'function') return 'a function'
-  if (hasTag(value, 'Row')) return 'a row taken out of Arrow data'
-  return isRecord(value) ? 'an object' : String(value).slice(0, 100)
-}
-
 export function lossyValue(value: unknown, type: DataType, path: Path): DeltaError {
   const [column, shown] = [formatPath(path), describeValue(value)]
   const rounded = typeof value === 'number' && Number.isInteger(value) && !Number.isSafeInteger(value)
@@ -88,7 +79,26 @@ export function unknownColumn(struct: StructType, path: Path, name: string): Del
 function converterFor(type: DataType, path: Path): ExactConverter {
   if (type.kind === 'struct') return structConverter(type, path)
   if (type.kind === 'array') return arrayConverter(type, path)
+  if (type.kind === 'variant') return variantConverter(path)
   return type.kind === 'map' ? mapConverter(type, path) : exactConverter(type)
+}
+
+function variantConverter(path: Path): ExactConverter {
+  return (value) => {
+    if (value instanceof Variant) return [value.metadata, value.value]
+    try {
+      return buildVariant((builder) => writeVariantValue(builder, value))
+    } catch (error) {
+      throw inVariantColumn(error, path)
+    }
+  }
+}
+
+/** An error of the variant codec, with the column that it was met in. */
+export function inVariantColumn(error: unknown, path: Path): unknown {
+  if (!(error instanceof DeltaError) || path.length === 0) return error
+  const column = formatPath(path)
+  return new DeltaError(error.code, `${error.message} (in the column ${column})`, { ...optionsOf(error), column })
 }
 
 function structConverter(type: StructType, path: Path): ExactConverter {
@@ -109,13 +119,6 @@ function structConverter(type: StructType, path: Path): ExactConverter {
     }
     return members
   }
-}
-
-/** Arrays, and typed arrays other than bytes, such as a Float32Array of embeddings. */
-export function isList(value: unknown): value is Iterable<unknown> {
-  return (
-    Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof Uint8Array || value instanceof DataView))
-  )
 }
 
 function arrayConverter(type: ArrayType, path: Path): ExactConverter {

@@ -14,10 +14,11 @@ import {
   type StructType,
 } from '../schema/types.ts'
 import { Decimal } from '../values/decimal.ts'
+import { describeValue, isList } from '../values/describe.ts'
 import { PlainDate } from '../values/plain-date.ts'
 import { Timestamp } from '../values/timestamp.ts'
 import { Variant } from '../values/variant.ts'
-import { describeValue, isList, memberNames, requireRow } from './from-values.ts'
+import { memberNames, requireRow } from './from-values.ts'
 
 type Path = readonly string[]
 type Kind = DataType['kind']

@@ -16,16 +16,18 @@ export type ValueInput<Value> = Value extends bigint
     ? Decimal | bigint | number | string
     : Value extends Timestamp | PlainDate
       ? Value | Date | string
-      : Value extends Uint8Array | Variant | Date
-        ? Value
-        : Value extends readonly (infer Element)[]
-          ? readonly ValueInput<Element>[]
-          : Value extends ReadonlyMap<infer Key, infer Item>
-            ? | ReadonlyMap<ValueInput<Key>, ValueInput<Item>>
-              | (Key extends string ? Readonly<Record<string, ValueInput<Item>>> : never)
-            : Value extends object
-              ? RowInput<Value>
-              : Value
+      : Value extends Variant
+        ? NonNullable<unknown>
+        : Value extends Uint8Array | Date
+          ? Value
+          : Value extends readonly (infer Element)[]
+            ? readonly ValueInput<Element>[]
+            : Value extends ReadonlyMap<infer Key, infer Item>
+              ? | ReadonlyMap<ValueInput<Key>, ValueInput<Item>>
+                | (Key extends string ? Readonly<Record<string, ValueInput<Item>>> : never)
+              : Value extends object
+                ? RowInput<Value>
+                : Value
 
 /** What `write` takes for a row that reads back as `Output`: nullable columns may be left out. */
 export type RowInput<Output> = string extends keyof Output

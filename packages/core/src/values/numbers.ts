@@ -74,3 +74,12 @@ export function halfToFloat(bits: number): number {
   if (exponent === 0x1f) return fraction ? NaN : sign * Infinity
   return exponent === 0 ? sign * fraction * 2 ** -24 : sign * (1024 + fraction) * 2 ** (exponent - 25)
 }
+
+/** A whole double keeps a point, so that a reader does not take its column for whole numbers. */
+export function formatDouble(value: number): string {
+  if (Object.is(value, -0)) return '-0.0'
+  const text = String(value)
+  if (!Number.isInteger(value) || text.includes('e')) return text
+  // Past 2^53 the zeros that pad the shortest digits are not the number's own.
+  return Number.isSafeInteger(value) ? `${text}.0` : value.toExponential()
+}

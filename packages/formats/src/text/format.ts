@@ -1,11 +1,14 @@
 import {
   type DataType,
   formatDate,
+  formatDouble,
   formatScaled,
   formatTimestamp,
   type Scalar,
   shortestFloat,
   toBase64,
+  type VariantParts,
+  variantToJson,
 } from '@siltlake/core/internal'
 
 export type Formatter = (scalar: Scalar) => string
@@ -42,15 +45,6 @@ function simpleFormatter(type: DataType): Formatter | undefined {
   }
 }
 
-/** A whole double keeps a point, so that a reader does not take its column for whole numbers. */
-function formatDouble(value: number): string {
-  if (Object.is(value, -0)) return '-0.0'
-  const text = String(value)
-  if (!Number.isInteger(value) || text.includes('e')) return text
-  // Past 2^53 the zeros that pad the shortest digits are not the number's own.
-  return Number.isSafeInteger(value) ? `${text}.0` : value.toExponential()
-}
-
 /** One value as JSON, with every digit of its numbers. */
 export function jsonFormatter(type: DataType): Formatter {
   const format = presentJson(type)
@@ -80,10 +74,7 @@ function presentJson(type: DataType): Formatter {
       return (scalar) => `[${(scalar as Scalar[][]).map(([k, v]) => `[${key(k)},${value(v)}]`).join(',')}]`
     }
     case 'variant':
-      return (scalar) => {
-        const [metadata, value] = (scalar as Uint8Array[]).map(toBase64)
-        return `{"metadata":"${metadata}","value":"${value}"}`
-      }
+      return (scalar) => variantToJson(scalar as VariantParts)
     case 'string':
       return (scalar) => JSON.stringify(scalar)
     case 'float':

@@ -1,0 +1,104 @@
+import { checkOffset } from '../column/column.ts'
+
+/** Bytes that grow at the end. */
+export class ByteBuffer {
+  bytes: Uint8Array
+  view: DataView
+  length = 0
+
+  constructor(capacity = 64) {
+    this.bytes = new Uint8Array(capacity)
+    this.view = new DataView(this.bytes.buffer)
+  }
+
+  /** Adds `count` bytes, for the caller to fill, and gives their place. It may replace `bytes` and `view`. */
+  extend(count: number): number {
+    const at = this.length
+    if (at + count > this.bytes.length) this.#grow(at + count)
+    this.length = at + count
+    return at
+  }
+
+  byte(value: number): void {
+    const at = this.extend(1)
+    this.bytes[at] = value
+  }
+
+  unsigned(value: number, width: number): void {
+    const at = this.extend(width)
+    writeUnsigned(this.bytes, at, value, width)
+  }
+
+  copy(source: Uint8Array, start: number, end: number): void {
+    let at = this.extend(end - start)
+    const { bytes } = this
+    // Below this size the view costs more than the loop.
+    if (end - start > 64) bytes.set(source.subarray(start, end), at)
+    else for (let from = start; from < end; from++) bytes[at++] = source[from]
+  }
+
+  /** What was written. The buffer must not be written to afterwards. */
+  finish(): Uint8Array {
+    return this.length * 1.25 < this.bytes.length
+      ? this.bytes.slice(0, this.length)
+      : this.bytes.subarray(0, this.length)
+  }
+
+  #grow(needed: number): void {
+    checkOffset(needed)
+    const larger = new Uint8Array(Math.min(0x7fffffff, Math.max(needed, this.bytes.length * 2)))
+    larger.set(this.bytes.subarray(0, this.length))
+    this.bytes = larger
+    this.view = new DataView(larger.buffer)
+  }
+}
+
+export function writeUnsigned(bytes: Uint8Array, at: number, value: number, width: number): void {
+  bytes[at] = value
+  for (let i = 1; i < width; i++) bytes[at + i] = value >>> (8 * i)
+}
+
+/** The array, or a longer copy, with room for `length` entries. */
+export function grown(array: Int32Array, length: number): Int32Array {
+  if (length <= array.length) return array
+  const larger = new Int32Array(Math.max(length, array.length * 2))
+  larger.set(array)
+  return larger
+}
+
+export function sameRanges(a: Uint8Array, aStart: number, b: Uint8Array, bStart: number, length: number): boolean {
+  for (let i = 0; i < length; i++) if (a[aStart + i] !== b[bStart + i]) return false
+  return true
+}
+
+export function compareRanges(
+  a: Uint8Array,
+  aStart: number,
+  aEnd: number,
+  b: Uint8Array,
+  bStart: number,
+  bEnd: number,
+): number {
+  const shared = Math.min(aEnd - aStart, bEnd - bStart)
+  for (let i = 0; i < shared; i++) {
+    const difference = a[aStart + i] - b[bStart + i]
+    if (difference !== 0) return difference
+  }
+  return aEnd - aStart - (bEnd - bStart)
+}
+
+/** Whether a range is well-formed UTF-8: no overlong form, no surrogate, nothing past U+10FFFF. */
+export function isUtf8Range(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end;) {
+    const lead = bytes[at++]
+    if (lead < 0x80) continue
+    const more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3
+    if (lead < 0xc2 || lead > 0xf4 || at + more > end) return false
+    const low = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80
+    const high = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf
+    if (bytes[at] < low || bytes[at] > high) return false
+    for (let i = 1; i < more; i++) if ((bytes[at + i] & 0xc0) !== 0x80) return false
+    at += more
+  }
+  return true
+}

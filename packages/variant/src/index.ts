@@ -1,0 +1,5 @@
+/**
+ * VARIANT values.
+ * @module @siltlake/variant
+ */
+export { Variant, type VariantKind } from '@siltlake/core'

@@ -1,0 +1,1 @@
+export * from './from-column.ts'
