@@ -29,6 +29,8 @@ export type ErrorCode =
   | 'REVERT_CONFLICT'
   | 'SCHEMA_MISMATCH'
   | 'SOURCE_CHANGED'
+  | 'SPARK_FAILED'
+  | 'SPARK_UNAVAILABLE'
   | 'STORAGE_FAILED'
   | 'SYNTAX_ERROR'
   | 'TABLE_EXISTS'
@@ -65,6 +67,8 @@ export interface ErrorFacts {
   readonly position?: number
   /** Spark's name for a failure of SQL, such as `DIVIDE_BY_ZERO`. */
   readonly condition?: string
+  /** The SQLSTATE of an error that a Spark cluster raised. */
+  readonly sqlState?: string
 }
 
 export interface DeltaErrorOptions extends ErrorFacts {
