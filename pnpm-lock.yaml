@@ -490,15 +490,27 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../expr
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
       apache-arrow:
         specifier: ^21.0.0
         version: 21.2.0
@@ -532,6 +544,9 @@ importers:
       '@siltlake/expr':
         specifier: workspace:^
         version: link:../expr
+      '@siltlake/formats':
+        specifier: workspace:^
+        version: link:../formats
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
