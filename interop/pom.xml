@@ -9,5 +9,10 @@
       <artifactId>delta-spark_4.1_2.13</artifactId>
       <version>4.4.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>1.12.0</version>
+    </dependency>
   </dependencies>
 </project>
