@@ -53,6 +53,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../../packages/alter
@@ -89,6 +92,9 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../../packages/scan
+      '@siltlake/spark':
+        specifier: workspace:^
+        version: link:../../packages/spark
       '@siltlake/vacuum':
         specifier: workspace:^
         version: link:../../packages/vacuum

@@ -4,10 +4,11 @@ import { optimize, type OptimizePlan, reorg } from '@siltlake/optimize'
 import { InvalidArgumentError, Option } from 'commander'
 import { columnPaths } from '../column-paths.ts'
 import type { CommandDefinition, Context } from '../context.ts'
+import { addEngine, type EngineFlags, onCluster } from '../engine.ts'
 import { addTable } from '../flags.ts'
 import { pairs, printChange, printRecord, TEXT_MAP } from '../output/records.ts'
 
-interface Flags {
+interface Flags extends EngineFlags {
   readonly where?: string
   readonly zorderBy?: string[][]
   readonly targetSize?: number
@@ -30,6 +31,7 @@ export default {
     `silt optimize ./orders --where "country = 'NZ'" --zorder-by customer,day`,
     'silt optimize ./orders --target-size 128m --dry-run',
     'silt optimize ./orders --purge',
+    'silt optimize /mnt/lake/orders --engine sc://spark.example.com:15002',
   ],
 
   declare(command) {
@@ -41,10 +43,19 @@ export default {
       .option('--full', 'of a clustered table, also rewrite files that are clustered by earlier columns')
       .addOption(purge.conflicts(['zorderBy', 'targetSize', 'full']))
       .option('--dry-run', 'print the plan and change nothing')
+    addEngine(command, ['dryRun'])
   },
 
-  async run(context, [location], { where, zorderBy, targetSize, full, purge, dryRun }) {
+  async run(context, [location], { where, zorderBy, targetSize, full, purge, dryRun, engine }) {
     const table = context.table(location)
+    if (engine !== undefined) {
+      if (targetSize) context.session.set('spark.databricks.delta.optimize.maxFileSize', targetSize)
+      const remote = { where, zOrderBy: zorderBy, full, purge, ...context.operation }
+      return printChange(
+        context,
+        await onCluster(context, engine, (cluster, spark) => spark.optimizeOnSpark(cluster, table.location, remote)),
+      )
+    }
     const options = { where, dryRun, ...context.operation }
     const result = await (purge
       ? reorg(table, options)

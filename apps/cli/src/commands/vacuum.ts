@@ -2,11 +2,12 @@ import { formatInterval, formatSize } from '@siltlake/config/internal'
 import { types } from '@siltlake/core'
 import { vacuum, type VacuumRetention } from '@siltlake/vacuum'
 import { InvalidArgumentError } from 'commander'
-import type { CommandDefinition } from '../context.ts'
+import type { CommandDefinition, Context } from '../context.ts'
+import { addEngine, type EngineFlags, onCluster } from '../engine.ts'
 import { addTable } from '../flags.ts'
-import { printRecord, printRecords } from '../output/records.ts'
+import { printChange, printRecord, printRecords } from '../output/records.ts'
 
-interface Flags {
+interface Flags extends EngineFlags {
   readonly retainHours?: number
   readonly lite?: boolean
   readonly dryRun?: boolean
@@ -42,12 +43,14 @@ export default {
   ],
 
   declare: (command) =>
-    addTable(command)
+    addEngine(addTable(command))
       .option('--retain-hours <hours>', "keep this much history, in place of the table's retention", hours)
       .option('--lite', 'find the files in the log, without listing them')
       .option('--dry-run', 'print the files that would go, and delete nothing'),
 
-  async run(context, [location], { retainHours, lite, dryRun }) {
+  async run(context, [location], { retainHours, lite, dryRun, engine }) {
+    if (engine !== undefined)
+      return runOnSpark(context, engine, context.table(location).location, { retainHours, lite, dryRun })
     const result = await vacuum(context.table(location), { retainHours, lite, dryRun, ...context.operation })
     const { version, committed, metrics, plan } = result
     const { retention } = plan
@@ -70,6 +73,21 @@ export default {
     return printRecord(context, RESULT, record, facts)
   },
 } satisfies CommandDefinition<[string], Flags>
+
+async function runOnSpark(
+  context: Context,
+  engine: string,
+  location: string,
+  { dryRun, ...flags }: Flags,
+): Promise<void> {
+  const options = { ...flags, ...context.operation }
+  await onCluster(context, engine, async (cluster, spark) => {
+    if (!dryRun) return printChange(context, await spark.vacuumOnSpark(cluster, location, options))
+    const { files, warnings } = await spark.listVacuumOnSpark(cluster, location, options)
+    context.terminal.warn(warnings)
+    return printRecords(context, { path: types.string }, files)
+  })
+}
 
 function amount(files: number, bytes: number): string {
   return `${files} ${files === 1 ? 'file' : 'files'}, ${formatSize(bytes)}`

@@ -1,0 +1,7 @@
+export { parseAddress } from './address.ts'
+export * from './delta/cluster.ts'
+export * from './delta/text.ts'
+export * from './delta/upkeep.ts'
+export * from './delta/upsert.ts'
+export { isSessionLost } from './failure.ts'
+export * from './wire/messages.ts'

@@ -1,0 +1,60 @@
+import { type DataType, Decimal, DeltaError, isRecord, type Scalar } from '@siltlake/core/internal'
+import { paramLiteral, type Params } from '@siltlake/expr/internal'
+import type { ValueOf } from './wire/codec.ts'
+import { Expression, type Sql } from './wire/messages.ts'
+
+type Argument = ValueOf<typeof Expression>
+
+/** Parameters as typed values beside the statement, with the types that they have in Siltlake's own SQL. */
+export function encodeParams(params: Params | readonly unknown[] = {}): Omit<ValueOf<typeof Sql>, 'query'> {
+  if (Array.isArray(params)) return { positional: Array.from(params, (value, at) => argument(`${at + 1}`, value)) }
+  if (!isRecord(params))
+    throw new DeltaError('INVALID_ARGUMENT', 'params must be an object for :name markers, or an array for ? markers')
+  const given = Object.entries(params).filter(([, value]) => value !== undefined)
+  return { named: given.map(([key, value]) => ({ key, value: argument(key, value) })) }
+}
+
+function argument(name: string, given: unknown): Argument {
+  if (given === undefined)
+    throw new DeltaError('INVALID_ARGUMENT', `The parameter ${name} is undefined. For SQL NULL, pass null`)
+  const { type, value } = paramLiteral(name, given)
+  return expressionOf(type, value, name)
+}
+
+function expressionOf(type: DataType, value: Scalar, param: string): Argument {
+  if (value === null) return { literal: { null: { void: {} } } }
+  const items = value as readonly Scalar[]
+  const inner = (innerType: DataType, item: Scalar): Argument => expressionOf(innerType, item, param)
+  const call = (name: string, args: Argument[]): Argument => ({
+    call: { name, args: args.map((arg) => Expression.encode(arg)) },
+  })
+  switch (type.kind) {
+    case 'array':
+      return call(
+        'array',
+        items.map((item) => inner(type.elementType, item)),
+      )
+    case 'map': {
+      const entries = value as readonly (readonly Scalar[])[]
+      return call(
+        'map',
+        entries.flatMap(([key, item]) => [inner(type.keyType, key), inner(type.valueType, item)]),
+      )
+    }
+    case 'struct':
+      return call(
+        'named_struct',
+        type.fields.flatMap((f, at) => [{ literal: { string: f.name } }, inner(f.type, items[at])]),
+      )
+    case 'decimal': {
+      const { precision, scale } = type
+      return { literal: { decimal: { value: new Decimal(value as bigint, scale).toString(), precision, scale } } }
+    }
+    case 'variant': {
+      const message = `Spark takes no VARIANT parameter. Pass ${param} as JSON text, inside parse_json(…)`
+      throw new DeltaError('UNSUPPORTED_FEATURE', message, { feature: 'VARIANT parameters' })
+    }
+    default:
+      return { literal: { [type.kind]: value } }
+  }
+}
