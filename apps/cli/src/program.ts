@@ -67,7 +67,10 @@ function addCommon(command: Command, examples: readonly string[]): void {
 
 function usageError({ code, message }: CommanderError, command: string | undefined): UsageError {
   if (code === 'commander.help') return new UsageError(`Name a command: ${Object.keys(COMMANDS).join(', ')}`)
-  const cause = message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+  // What follows a Spark Connect address may be a token.
+  const cause = message
+    .replace(/(sc:\/\/[^;]*);.*'/s, "$1'")
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
   const known = command !== undefined && Object.hasOwn(COMMANDS, command)
   return new UsageError(cause.replace(/\n\((Did you mean.*)\)$/, '. $1'), known ? command : undefined)
 }
