@@ -344,6 +344,9 @@ importers:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
+      '@siltlake/variant':
+        specifier: workspace:^
+        version: link:../variant
 
   packages/optimize:
     dependencies:

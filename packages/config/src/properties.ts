@@ -147,6 +147,11 @@ export const PROPERTIES = {
     ...FEATURE_SWITCH,
     doc: 'On a table with Iceberg metadata, the same as `delta.enableVariantShredding`: setting either sets both.',
   },
+  'silt.variantShredding.schema': {
+    type: TEXT,
+    structural: true,
+    doc: 'How to shred VARIANT columns, such as `v STRUCT<id: BIGINT, tags: ARRAY<STRING>>`. For those that it leaves out, it is inferred for each file.',
+  },
   'delta.columnMapping.maxColumnId': { ...INTERNAL, type: COUNTER, doc: 'The highest column id ever given out.' },
   'delta.inCommitTimestampEnablementTimestamp': {
     ...INTERNAL,

@@ -128,6 +128,11 @@ export const SETTINGS = {
     type: BOOLEAN,
     doc: '`true` turns shredding on for each table that gains a VARIANT column. `false` shreds nothing, and refuses to turn it on. Unset, only tables that ask for it are shredded.',
   },
+  'silt.variantShredding.maxColumns': {
+    type: integer(2, 10_000),
+    default: '300',
+    doc: 'The most Parquet columns that inferred shredding gives one file. A typed field takes two.',
+  },
 } as const satisfies Record<string, SettingDefinition>
 
 export type SettingKey = keyof typeof SETTINGS

@@ -1,1 +1,6 @@
+export * from './check-column.ts'
 export * from './from-column.ts'
+export * from './infer.ts'
+export * from './layout.ts'
+export * from './shred.ts'
+export * from './unshred.ts'

@@ -15,4 +15,8 @@ export const FIELD_KEYS = {
   charType: '__CHAR_VARCHAR_TYPE_STRING',
   /** Never in a log: the id that a field has, or gets, in a Parquet file. */
   parquetId: 'parquet.field.id',
+  /** Never in a log: marks a struct to be written to Parquet as a shredded variant. */
+  shreddedVariant: 'siltlake.variant.shredded',
+  /** Never in a log: marks a struct of variants, each named by a path, to be read from one variant in Parquet. */
+  variantPaths: 'siltlake.variant.paths',
 } as const

@@ -59,18 +59,23 @@ export class VariantBuilder implements Keys {
       return end - at
     }
     checkVariantDepth(depth + 1)
-    const container = new Container().open(bytes, at, limit)
     const [start, first] = [out.length, out.members]
-    let room = end - container.start
-    for (let i = 0; i < container.count; i++) {
-      if (basic === Basic.ARRAY) out.member()
-      else this.key(keys.bytes, keys.start(container.id(i)), keys.end(container.id(i)))
-      room -= this.copy(keys, bytes, container.at(i), end, depth + 1)
-      if (room < 0) throw malformedVariant('its members overlap')
-    }
+    this.copyMembers(keys, bytes, new Container().open(bytes, at, limit), basic === Basic.OBJECT, depth + 1)
     if (basic === Basic.ARRAY) out.closeArray(start, first)
     else out.closeObject(start, first, this)
     return end - at
+  }
+
+  /** As `copy`, for the members of an object or array, which join those of the one that is open. */
+  copyMembers(keys: Dictionary, bytes: Uint8Array, container: Container, isObject: boolean, depth: number): void {
+    const { count, end } = container
+    let room = end - container.start
+    for (let i = 0; i < count; i++) {
+      if (!isObject) this.out.member()
+      else this.key(keys.bytes, keys.start(container.id(i)), keys.end(container.id(i)))
+      room -= this.copy(keys, bytes, container.at(i), end, depth)
+      if (room < 0) throw malformedVariant('its members overlap')
+    }
   }
 
   compare(a: number, b: number): number {
@@ -91,11 +96,7 @@ export class VariantBuilder implements Keys {
     const metadata = this.#metadata
     const end = metadata.length
     if (this.#size !== this.#repeated) this.#table.writeMetadata(this.#dictionary, this.#size, metadata)
-    else {
-      const start = this.#metadataOffsets[this.length - 1]
-      metadata.extend(end - start)
-      metadata.bytes.copyWithin(end, start, end)
-    }
+    else metadata.copy(metadata.bytes, this.#metadataOffsets[this.length - 1], end)
     checkVariantSize(metadata.length - end)
     this.#next(this.#size)
   }

@@ -23,6 +23,15 @@ export function parseVariantPath(text: string): VariantPath {
   throw new DeltaError('INVALID_ARGUMENT', message, { value: text, condition: 'INVALID_VARIANT_GET_PATH' })
 }
 
+/** The text that `parseVariantPath` reads back. No path can name a key that has a `.` or `[` and both kinds of quote. */
+export function formatVariantPath(path: VariantPath): string {
+  const format = (step: string | number): string => {
+    if (typeof step === 'number') return `[${step}]`
+    return /^[^.[]+$/.test(step) ? `.${step}` : step.includes("'") ? `["${step}"]` : `['${step}']`
+  }
+  return `$${path.map(format).join('')}`
+}
+
 /** Gives where a path leads from the value at `at`, or -1 if the value has no such part. */
 export type PathFinder = (keys: Dictionary, bytes: Uint8Array, at: number, limit: number) => number
 

@@ -18,6 +18,7 @@ import type { TableLayout } from '../layout.ts'
 import { storedProperty } from '../protocol/features.ts'
 import { checkTypeChanges, isWidening } from '../protocol/widening.ts'
 import { bindConstraint, constraintsOf, defaultOf, generationOf, identityOf } from './column-rules.ts'
+import { checkDeclaredShredding, SHREDDING_SCHEMA_KEY } from './declared-shredding.ts'
 
 export const CHANGE_FEED_COLUMNS = ['_change_type', '_commit_version', '_commit_timestamp']
 const STATS_COLUMNS = 'delta.dataSkippingStatsColumns'
@@ -51,6 +52,9 @@ export function checkMetadata(layout: TableLayout, before: TableLayout | undefin
   const statsColumns = properties[STATS_COLUMNS]
   if (statsColumns?.trim() && statsColumns !== before?.properties[STATS_COLUMNS])
     checkStatsColumns(layout, statsColumns)
+  const shredding = properties[SHREDDING_SCHEMA_KEY]
+  if (shredding && shredding !== before?.properties[SHREDDING_SCHEMA_KEY])
+    explained(SHREDDING_SCHEMA_KEY, () => checkDeclaredShredding(layout, shredding))
 
   const sameSchema = before?.metadata.schemaString === layout.metadata.schemaString
   const known = new Set(before ? constraintsOf(before).map(({ sql }) => sql) : [])

@@ -1,0 +1,182 @@
+import {
+  allocateValues,
+  type Bitmap,
+  bitmapBytes,
+  ByteBuffer,
+  bytesOf,
+  type Column,
+  contentStart,
+  type DataType,
+  type DecimalType,
+  fitsPrecision,
+  grown,
+  makeColumn,
+  readUnscaled,
+  setBit,
+  Tag,
+  valueEnd,
+  viewOf,
+} from '@siltlake/core/internal'
+import { decimalWidth, integerWidth, isString, lowWord } from './exact-type.ts'
+
+/** The values of a variant column, which have been checked. */
+export interface Source {
+  readonly bytes: Uint8Array
+  readonly view: DataView
+}
+
+/** Builds a column whose rows are null unless they are given a value, in rising order. */
+export abstract class Sink {
+  protected readonly type: DataType
+  protected validity: Bitmap = new Uint8Array(0)
+
+  constructor(type: DataType) {
+    this.type = type
+  }
+
+  /** Makes room for this many rows in all. */
+  reserve(rows: number): void {
+    this.validity = resized(this.validity, bitmapBytes(rows))
+  }
+
+  /** Stores the variant at `at` if it is of this column's type, and says whether it did. */
+  abstract put(row: number, at: number): boolean
+
+  abstract finish(length: number): Column
+
+  protected column(length: number, parts: Partial<Column>): Column {
+    return makeColumn(this.type, length, { ...parts, validity: this.validity.subarray(0, bitmapBytes(length)) })
+  }
+}
+
+function resized(bytes: Uint8Array, size: number): Uint8Array {
+  const larger = new Uint8Array(size)
+  larger.set(bytes)
+  return larger
+}
+
+/** Offsets from the ends of the rows that have a value, where the others have 0. */
+export function filledOffsets(ends: Int32Array, length: number): Int32Array {
+  for (let row = 0; row < length; row++) if (ends[row + 1] === 0) ends[row + 1] = ends[row]
+  return ends.subarray(0, length + 1)
+}
+
+export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
+  readonly out: Out
+  readonly #bytes: Uint8Array
+  #ends: Int32Array = new Int32Array(1)
+
+  constructor(type: DataType, { bytes }: Source, out: Out) {
+    super(type)
+    this.#bytes = bytes
+    this.out = out
+  }
+
+  override reserve(rows: number): void {
+    super.reserve(rows)
+    this.#ends = grown(this.#ends, rows + 1)
+  }
+
+  put(row: number, at: number): boolean {
+    const bytes = this.#bytes
+    if (this.type.kind === 'string' ? !isString(bytes[at]) : bytes[at] !== Tag.BINARY) return false
+    this.out.copy(bytes, contentStart(bytes, at), valueEnd(bytes, at, bytes.length))
+    this.end(row)
+    return true
+  }
+
+  /** Makes what was written to `out` since the last row the value of this one. */
+  end(row: number): void {
+    setBit(this.validity, row)
+    this.#ends[row + 1] = this.out.length
+  }
+
+  finish(length: number): Column {
+    return this.column(length, { values: this.out.finish(), offsets: filledOffsets(this.#ends, length) })
+  }
+}
+
+const TAGS: Partial<Record<string, number>> = {
+  float: Tag.FLOAT,
+  double: Tag.DOUBLE,
+  date: Tag.DATE,
+  timestamp: Tag.TIMESTAMP,
+  timestamp_ntz: Tag.TIMESTAMP_NTZ,
+}
+
+/** Values move as words, which needs no `bigint` and keeps the bits of a NaN. */
+class FixedSink extends Sink {
+  readonly #source: DataView
+  readonly #kind: string
+  readonly #tag: number | undefined
+  readonly #width: number
+  #bytes: Uint8Array = new Uint8Array(0)
+  #view = viewOf(this.#bytes)
+
+  constructor(type: DataType, { view }: Source) {
+    super(type)
+    this.#source = view
+    this.#kind = type.kind
+    this.#tag = TAGS[type.kind]
+    this.#width = allocateValues(type, 1).byteLength
+  }
+
+  override reserve(rows: number): void {
+    super.reserve(rows)
+    this.#bytes = resized(this.#bytes, rows * this.#width)
+    this.#view = viewOf(this.#bytes)
+  }
+
+  put(row: number, at: number): boolean {
+    const tag = this.#source.getUint8(at)
+    if (this.#tag !== undefined) {
+      if (tag !== this.#tag) return false
+      this.#store(row, at + 1, this.#width)
+    } else if (this.#kind === 'boolean') {
+      if (tag === Tag.TRUE) setBit(this.#bytes, row)
+      else if (tag !== Tag.FALSE) return false
+    } else if (this.#kind === 'decimal') {
+      const width = decimalWidth(this.#source, at)
+      if (width === 0 || !this.#holdsDecimal(at, width)) return false
+      this.#store(row, at + 2, width)
+    } else {
+      const width = integerWidth(this.#source, at)
+      if (width === 0 || width > this.#width) return false
+      this.#store(row, at + 1, width)
+    }
+    setBit(this.validity, row)
+    return true
+  }
+
+  finish(length: number): Column {
+    const values = allocateValues(this.type, length)
+    bytesOf(values).set(this.#bytes.subarray(0, values.byteLength))
+    return this.column(length, { values })
+  }
+
+  #holdsDecimal(at: number, width: number): boolean {
+    const { precision, scale } = this.type as DecimalType
+    if (this.#source.getUint8(at + 1) !== scale) return false
+    return (width === 4 && precision >= 9) || fitsPrecision(readUnscaled(this.#source, at), precision)
+  }
+
+  /** Copies a signed number of `width` bytes, and extends its sign. */
+  #store(row: number, from: number, width: number): void {
+    const size = this.#width
+    const view = this.#view
+    const to = row * size
+    let word = lowWord(this.#source, from, width)
+    if (size === 1) return view.setInt8(to, word)
+    if (size === 2) return view.setInt16(to, word, true)
+    view.setInt32(to, word, true)
+    for (let at = 4; at < size; at += 4) {
+      word = at < width ? this.#source.getInt32(from + at, true) : word >> 31
+      view.setInt32(to + at, word, true)
+    }
+  }
+}
+
+export function leafSink(type: DataType, source: Source): Sink {
+  const isBytes = type.kind === 'string' || type.kind === 'binary'
+  return isBytes ? new BytesSink(type, source, new ByteBuffer()) : new FixedSink(type, source)
+}
