@@ -10,6 +10,14 @@ type Method = keyof typeof METHODS
 export type Request<Name extends Method> = ValueOf<(typeof METHODS)[Name]['request']>
 export type Response<Name extends Method> = ValueOf<(typeof METHODS)[Name]['response']>
 
+type Call = [
+  path: string,
+  encode: (value: object) => Buffer,
+  decode: (encoded: Buffer) => unknown,
+  request: object,
+  metadata: Metadata,
+]
+
 /** Certificates and keys, as PEM. */
 export interface TlsOptions {
   /** The authorities to trust, in place of Node's. */
@@ -105,9 +113,9 @@ export class Channel {
     this.#client.close()
   }
 
-  #describe(name: Method, request: object) {
+  #describe(name: Method, request: object): Call {
     const { headers, userId = 'siltlake', userAgent = 'siltlake' } = this.#address
-    const types: Record<'request' | 'response', Message<any>> = METHODS[name]
+    const types: Record<'request' | 'response', Message<object>> = METHODS[name]
     const metadata = new Metadata()
     for (const [key, value] of headers) metadata.set(key, value)
     const { serverSessionId } = this
@@ -120,7 +128,7 @@ export class Channel {
       (encoded: Buffer): unknown => types.response.decode(encoded),
       { sessionId: this.#sessionId, serverSessionId, user: { id: userId }, clientType: userAgent, ...request },
       metadata,
-    ] as const
+    ]
   }
 }
 

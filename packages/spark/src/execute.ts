@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DeltaError, type OperationOptions, throwIfAborted } from '@siltlake/core/internal'
 import type { Channel, Response } from './channel.ts'
-import { badAnswer, isSessionLost, isTransient } from './failure.ts'
+import { badAnswer, isTransient } from './failure.ts'
 import type { ValueOf } from './wire/codec.ts'
 import { INTERRUPT_BY_ID, type Plan } from './wire/messages.ts'
 
@@ -77,11 +77,7 @@ function bytesRead(stages: readonly { readonly bytesRead?: number }[] = []): num
 /** Errors about the call or its handles, which say nothing of how the statement ended. */
 function isOutOfTouch(error: unknown): error is DeltaError {
   if (!(error instanceof DeltaError)) return false
-  return (
-    error.code === 'SPARK_UNAVAILABLE' ||
-    isSessionLost(error) ||
-    /^INVALID_(?:HANDLE|CURSOR)/.test(error.condition ?? '')
-  )
+  return error.code === 'SPARK_UNAVAILABLE' || /^INVALID_(?:HANDLE|CURSOR)/.test(error.condition ?? '')
 }
 
 function outcomeUnknown(cause: DeltaError): DeltaError {

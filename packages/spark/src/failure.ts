@@ -67,11 +67,6 @@ export function isTransient(error: unknown): error is DeltaError {
   return error instanceof DeltaError && error.code === 'SPARK_UNAVAILABLE' && error.retryable
 }
 
-/** Whether the server has forgotten the session, by a restart or after it lay idle. */
-export function isSessionLost(error: unknown): error is DeltaError {
-  return error instanceof DeltaError && /^INVALID_HANDLE\.SESSION_/.test(error.condition ?? '')
-}
-
 export function badAnswer(problem: string, cause?: unknown): DeltaError {
   return new DeltaError('SPARK_FAILED', `The answer from Spark is damaged: ${problem}`, { cause })
 }

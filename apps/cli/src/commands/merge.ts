@@ -1,4 +1,5 @@
 import { upsert } from '@siltlake/dml'
+import type { ChangeResult } from '@siltlake/log'
 import type { CommandDefinition } from '../context.ts'
 import { addEngine, type EngineFlags, onCluster } from '../engine.ts'
 import { addRowChangeFlags, addTable, columnNames, type RowChangeFlags } from '../flags.ts'
@@ -34,7 +35,7 @@ export default {
     const table = context.table(location)
     const stored = (await table.exists(operation)) ? await table.snapshot(operation) : undefined
     const options = { key, latestBy, deleteMissing, mergeSchema, retries, ...operation }
-    const result = await withInputs(context, paths, flags, stored?.schema, (data) =>
+    const result = await withInputs<ChangeResult<object>>(context, paths, flags, stored?.schema, (data) =>
       engine === undefined
         ? upsert(table, data, { ...options, dryRun })
         : onCluster(context, engine, (cluster, spark) =>

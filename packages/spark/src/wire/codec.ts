@@ -13,7 +13,7 @@ export interface Message<Value> extends Codec<Value> {
   decode(bytes: Uint8Array): Value
 }
 
-type Fields = Readonly<Record<string, readonly [number: number, codec: Codec<any>, repeated?: 'repeated']>>
+type Fields = Readonly<Record<string, readonly [number: number, codec: Codec<unknown>, repeated?: 'repeated']>>
 
 export type ValueOf<Type> = Type extends Codec<infer Value> ? Value : never
 
