@@ -62,15 +62,26 @@ describe('choosing fields', () => {
     await expect(readRows(await written(inner, []), wanted, { matchBy: 'id' })).rejects.toThrow('the file has none')
   })
 
-  it('reads an unannotated variant, and refuses a shredded one', async () => {
+  it('reads an unannotated variant, whole or shredded', async () => {
     const [metadata, value] = [Uint8Array.of(1, 0, 0), Uint8Array.of(12, 7)]
     const stored = struct({ value: binary, metadata: binary })
     expect(await readAs(stored, [[value, metadata], null], types.variant)).toEqual([[metadata, value], null])
     const shredded = struct({ metadata: binary, value: binary, typed_value: integer })
-    await expect(readAs(shredded, [], types.variant)).rejects.toMatchObject({
-      feature: 'variantShredding',
-      column: 'x',
-    })
+    const rows = [[metadata, null, 7], [metadata, value, null], [metadata, null, null], null]
+    const read = [[metadata, value], [metadata, value], [metadata, Uint8Array.of(0)], null]
+    expect(await readAs(shredded, rows, types.variant)).toEqual(read)
+  })
+
+  it.each([
+    [integer, Uint8Array.of(12, 7), 7, /both a value and a typed_value/],
+    [struct({ a: struct({ value: binary }) }), Uint8Array.of(0), [[null]], /has a value that is no object/],
+    [struct({ a: integer }), null, [1], /is not a group/],
+    [integer, Uint8Array.of(24, 1), null, /runs past the end/],
+  ])('refuses a variant that is wrongly shredded: %#', async (typed, value, typedValue, message) => {
+    const stored = struct({ metadata: binary, value: binary, typed_value: typed })
+    const reading = readAs(stored, [[Uint8Array.of(1, 0, 0), value, typedValue]], types.variant)
+    await expect(reading).rejects.toThrow(message)
+    await expect(reading).rejects.toMatchObject({ column: 'x' })
   })
 })
 

@@ -1,20 +1,24 @@
 import {
   type Batch,
   type Column,
+  DeltaError,
   emptyBatch,
   layoutOf,
   makeColumn,
   nullColumn,
   nullCount,
+  optionsOf,
 } from '@siltlake/core/internal'
+import { unshredColumn } from '@siltlake/variant/internal'
 import { type Decompress, loadDecompressor } from '../codecs/decompress.ts'
 import { Codec, nameOf } from '../format.ts'
 import { ChunkDecoder } from './chunk.ts'
 import { convertValues } from './convert.ts'
-import { blame, corrupt, unsupported } from './faults.ts'
+import { blame, corrupt, Fault, unsupported } from './faults.ts'
 import type { FetchedChunk, FetchedRowGroup } from './fetch.ts'
 import type { ChunkLevels } from './levels.ts'
 import type { ColumnPlan, GroupPlan, LeafPlan } from './plan.ts'
+import type { VariantPlan } from './plan-variant.ts'
 import { type Scratch, withScratch } from './scratch.ts'
 
 /** A column, and the levels of the last leaf that was read for it. They last until the next leaf is read. */
@@ -54,8 +58,27 @@ class RowGroupDecoder {
   decode(plan: ColumnPlan): Decoded | undefined {
     if (plan.kind === 'null') return undefined
     return blame(this.#fetched.plan.path, plan.column, () =>
-      plan.kind === 'leaf' ? this.#leaf(plan) : this.#group(plan),
+      plan.kind === 'leaf' ? this.#leaf(plan) : plan.kind === 'group' ? this.#group(plan) : this.#variant(plan),
     )
+  }
+
+  #variant({ type, paths, ...plan }: VariantPlan): Decoded {
+    let last = this.#group(plan.stored)
+    const stored = last.column
+    let keys: Column | undefined
+    const metadata = (): Column => {
+      keys ??= (last = this.#leaf(plan.metadata as LeafPlan)).column
+      return keys.length === stored.length ? keys : corrupt('its fields differ in their number of values')
+    }
+    try {
+      const parts = (paths ?? [[]]).map((path) => unshredColumn(stored, metadata, path))
+      const column = paths ? makeColumn(type, stored.length, { validity: stored.validity, children: parts }) : parts[0]
+      return { column, levels: last.levels }
+    } catch (error) {
+      if (!(error instanceof DeltaError)) throw error
+      const code = error.code === 'INVALID_VALUE' ? 'CORRUPT_FILE' : error.code
+      throw new Fault(code, error.message, optionsOf(error))
+    }
   }
 
   #leaf(plan: LeafPlan): Decoded {

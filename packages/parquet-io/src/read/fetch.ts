@@ -1,5 +1,5 @@
 import { mapAll } from '@siltlake/compute/internal'
-import { allocateValues, DeltaError, throwIfAborted } from '@siltlake/core/internal'
+import { allocateValues, DeltaError, someType, throwIfAborted } from '@siltlake/core/internal'
 import { nameOf, PhysicalType } from '../format.ts'
 import { blame, corrupt } from './faults.ts'
 import { type ParquetFile, readRange } from './file.ts'
@@ -48,9 +48,11 @@ export function rowGroupSize(
 ): { fetched: number; decoded: number } {
   const chunks = locateChunks(file, plan, rowGroup)
   const missing = sum(plan.columns.filter(({ kind }) => kind === 'null').map(slotSize))
+  // Unshredding holds the columns and the variants that are made of them, each with its own copy of the keys.
+  const copies = someType(plan.schema, ({ kind }) => kind === 'variant') ? 2 : 1
   return {
     fetched: sum(coalesce(chunks).map(({ start, end }) => end - start)),
-    decoded: sum(chunks.map(decodedSize)) + missing * file.rowGroups[rowGroup].numRows,
+    decoded: copies * sum(chunks.map(decodedSize)) + missing * file.rowGroups[rowGroup].numRows,
   }
 }
 

@@ -1,5 +1,5 @@
 // https://github.com/apache/parquet-format/blob/master/LogicalTypes.md
-import { type DataType, MAX_PRECISION, type SimpleKind } from '@siltlake/core/internal'
+import { type DataType, MAX_PRECISION, type SimpleKind, Tag } from '@siltlake/core/internal'
 import { ConvertedType, LogicalType, nameOf, PhysicalType, TimeUnit } from '../format.ts'
 import { corrupt } from './faults.ts'
 import type { ThriftStruct } from './thrift.ts'
@@ -14,6 +14,8 @@ export interface LeafType {
   readonly form?: 'unsigned' | 'half' | 'millis' | 'nanos' | 'int96'
   /** What messages call a type that Delta lacks. */
   readonly label?: string
+  /** For a type that only VARIANT has: the first byte of such a variant, before the stored bytes. */
+  readonly variantTag?: number
 }
 
 type Meaning = Pick<LeafType, 'own' | 'form' | 'label'>
@@ -33,7 +35,16 @@ export function leafType(element: ThriftStruct): LeafType {
     fromLogical(element.struct(10), physical, width) ??
     fromConverted(element, physical) ??
     simple(PLAIN_KINDS[physical], physical === PhysicalType.INT96 ? 'int96' : undefined)
-  return { physical, width, ...meaning }
+  return { physical, width, ...meaning, variantTag: variantTag(element.struct(10), physical, width) }
+}
+
+function variantTag(logical: ThriftStruct | undefined, physical: number, width: number): number | undefined {
+  if (logical?.member === LogicalType.UUID) return width === 16 ? Tag.UUID : undefined
+  const isTime = logical?.member === LogicalType.TIME
+  if (physical !== INT64 || (!isTime && logical?.member !== LogicalType.TIMESTAMP)) return undefined
+  const detail = logical?.struct(logical.member)
+  if (detail?.struct(2)?.member !== (isTime ? TimeUnit.MICROS : TimeUnit.NANOS)) return undefined
+  return isTime ? Tag.TIME : detail.boolean(1) === false ? Tag.TIMESTAMP_NTZ_NANOS : Tag.TIMESTAMP_NANOS
 }
 
 /** Undefined where the annotation adds nothing, is unknown or does not suit the physical type. */

@@ -5,14 +5,17 @@ import {
   FIELD_KEYS,
   formatPath,
   formatType,
+  parseVariantPath,
   quote,
   type StructType,
 } from '@siltlake/core/internal'
+import { METADATA, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
 import { canConvert, type Conversion } from './convert.ts'
-import { Fault, fileError } from './faults.ts'
+import { blame, Fault, fileError } from './faults.ts'
 import { type FileField, type FileLeaf, type FileStruct, firstLeaf, type Levels } from './fields.ts'
 import type { ParquetFile } from './file.ts'
 import { julianRule } from './julian.ts'
+import { childNamed, type VariantPlan, VariantPlanner } from './plan-variant.ts'
 
 export interface PlanOptions {
   /** With `id`, a wanted field that has no id is still matched by name. */
@@ -30,7 +33,7 @@ export interface ReadPlan {
   readonly leaves: readonly LeafPlan[]
 }
 
-export type ColumnPlan = LeafPlan | GroupPlan | { readonly kind: 'null'; readonly type: DataType }
+export type ColumnPlan = LeafPlan | GroupPlan | VariantPlan | { readonly kind: 'null'; readonly type: DataType }
 
 export interface LeafPlan extends Conversion {
   readonly kind: 'leaf'
@@ -83,7 +86,10 @@ class Planner {
         this.#mismatch(inner, 'it is matched by field id, and the file has none')
       const found = matchesId ? (byId.get(id) ?? []) : preferExact(byName.get(field.name.toLowerCase()) ?? [], field)
       if (found.length > 1) this.#mismatch(inner, `both ${quote(found[0].name)} and ${quote(found[1].name)} match it`)
-      return this.#plan(found.at(0), field.type, inner)
+      const stored = found.at(0)
+      if (!stored || !(FIELD_KEYS.variantPaths in field.metadata)) return this.#plan(stored, field.type, inner)
+      if (stored.kind === 'struct') return this.#planVariant(stored, field.type, inner)
+      return { ...this.#plan(stored, { kind: 'variant' }, inner), type: field.type }
     })
   }
 
@@ -96,6 +102,9 @@ class Planner {
       if (canConvert(stored.type, type)) return this.#planLeaf(stored, type, path)
       this.#mismatch(path, `it holds ${own ? formatType(own) : label}, which cannot be read as ${formatType(type)}`)
     }
+    const mayBeShredded = type.kind === 'variant' && stored.kind === 'struct'
+    if (mayBeShredded && (childNamed(stored, TYPED_VALUE) || childNamed(stored, VALUE)?.levels.nullable))
+      return this.#planVariant(stored, type, path)
     const children = this.#planChildren(stored, type, path)
     const guided = children.every(({ kind }) => kind === 'null')
     const guide = guided ? this.#planLeaf(leaf, { kind: 'void' }, path) : undefined
@@ -105,7 +114,7 @@ class Planner {
   #planChildren(stored: Exclude<FileField, FileLeaf>, type: DataType, path: Path): ColumnPlan[] {
     if (stored.kind === 'struct') {
       if (type.kind === 'struct') return this.planFields(stored, type, path)
-      if (type.kind === 'variant') return this.#planVariant(stored, path)
+      if (type.kind === 'variant') return this.#planHalves(stored, path)
     } else if (stored.kind === type.kind) {
       const names = CHILD_NAMES[stored.kind]
       return childTypes(type).map((child, i) => this.#plan(stored.children[i], child, [...path, names[i]]))
@@ -114,15 +123,17 @@ class Planner {
     return this.#mismatch(path, `it holds ${held}, which cannot be read as ${formatType(type)}`)
   }
 
-  #planVariant({ children }: FileStruct, path: Path): ColumnPlan[] {
-    if (children.some(({ name }) => name === 'typed_value')) {
-      const reason = 'it is a shredded VARIANT, and variantShredding is not supported'
-      this.#fail(path, new Fault('UNSUPPORTED_FEATURE', reason, { feature: 'variantShredding' }))
-    }
-    return ['metadata', 'value'].map((part) => {
-      const stored = children.find(({ name }) => name === part)
-      if (!stored) this.#mismatch(path, `it holds a struct with no ${part} field, which cannot be read as variant`)
-      return this.#plan(stored, BINARY, [...path, part])
+  #planVariant(stored: FileStruct, type: DataType, path: Path): ColumnPlan {
+    const paths = type.kind === 'struct' ? type.fields.map(({ name }) => parseVariantPath(name)) : undefined
+    const planner = new VariantPlanner(this.#file, path, (leaf, leafType) => this.#planLeaf(leaf, leafType, path))
+    return blame(this.#file.source.name, formatPath(path), () => planner.plan(stored, type, paths))
+  }
+
+  #planHalves(stored: FileStruct, path: Path): ColumnPlan[] {
+    return [METADATA, VALUE].map((part) => {
+      const half = childNamed(stored, part)
+      if (!half) this.#mismatch(path, `it holds a struct with no ${part} field, which cannot be read as variant`)
+      return this.#plan(half, BINARY, [...path, part])
     })
   }
 

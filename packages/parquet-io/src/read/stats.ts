@@ -29,7 +29,7 @@ const Stat = { OLD_MAX: 1, OLD_MIN: 2, NULLS: 3, MAX: 5, MIN: 6, MAX_EXACT: 7, M
 /** The members of `ColumnOrder`. */
 const Order = { TYPE_DEFINED: 1, IEEE_754_TOTAL: 2 } as const
 
-const ALL_NULL: ColumnStats = { mayHaveNulls: true, mayHaveValues: false }
+export const ALL_NULL: ColumnStats = { mayHaveNulls: true, mayHaveValues: false }
 const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
 /** What the footer proves of a primitive field, reached through structs, in its wanted type. */
@@ -41,7 +41,10 @@ export function columnStats(
 ): ColumnStats | undefined {
   const leaf = findColumn(plan.schema, plan.columns, path)
   if (leaf?.kind === 'null') return ALL_NULL
-  if (leaf?.kind !== 'leaf') return undefined
+  return leaf?.kind === 'leaf' ? leafStats(file, plan, rowGroup, leaf) : undefined
+}
+
+export function leafStats(file: ParquetFile, plan: ReadPlan, rowGroup: number, leaf: LeafPlan): ColumnStats {
   const { chunks, numRows } = rowGroupAt(file, rowGroup)
   const { statistics } = blame(plan.path, leaf.column, () => chunkInfo(chunks[leaf.index]))
   const nulls = leaf.levels.definition === 0 ? 0 : statistics?.number(Stat.NULLS)
@@ -84,7 +87,7 @@ export function columnNulls(
   return blame(plan.path, leaf.column, () => chunkInfo(chunks[leaf.index])).statistics?.number(Stat.NULLS)
 }
 
-function findColumn(
+export function findColumn(
   struct: StructType,
   columns: readonly ColumnPlan[],
   path: readonly string[],

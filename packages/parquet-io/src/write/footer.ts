@@ -72,8 +72,17 @@ export function encodeFooter(
   return sink.take()
 }
 
-function elementsOf({ name, type, optional, fieldId, repeatedGroup, children }: SchemaNode): SchemaElement[] {
-  const own = { name, fieldId, repetition: optional ? Repetition.OPTIONAL : Repetition.REQUIRED, ...storedType(type) }
+function elementsOf({
+  name,
+  type,
+  optional,
+  fieldId,
+  repeatedGroup,
+  children,
+  isVariant,
+}: SchemaNode): SchemaElement[] {
+  const stored = storedType(isVariant ? { kind: 'variant' } : type)
+  const own = { name, fieldId, repetition: optional ? Repetition.OPTIONAL : Repetition.REQUIRED, ...stored }
   if (children.length === 0) return [own]
   const childCount = children.length
   const inner = children.flatMap(elementsOf)

@@ -28,6 +28,11 @@ export class ParquetLayout {
     return this.#dataEnd + this.#footerSize
   }
 
+  /** Whether a row group is of this file's schema. */
+  takes({ signature }: Pick<RowGroupBytes, 'signature'>): boolean {
+    return signature === this.#tree.signature
+  }
+
   get rowGroups(): number {
     return this.#groups.length
   }

@@ -9,6 +9,7 @@ import {
   formatType,
   type StructType,
 } from '@siltlake/core/internal'
+import { METADATA, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
 
 /** A field, an array's element, or a map's key or value, as a file stores it. */
 export interface SchemaNode {
@@ -30,6 +31,8 @@ export interface SchemaNode {
   readonly children: readonly SchemaNode[]
   /** Whether the order of its values means nothing, as for the two halves of a variant. */
   readonly unordered: boolean
+  /** Whether it is a variant, whole or shredded. */
+  readonly isVariant: boolean
 }
 
 export interface SchemaTree {
@@ -38,14 +41,24 @@ export interface SchemaTree {
   readonly signature: string
 }
 
-type Parent = Pick<SchemaNode, 'type' | 'path' | 'storedPath' | 'definition' | 'repetition' | 'repeatedGroup'>
+type Parent = Pick<
+  SchemaNode,
+  'type' | 'path' | 'storedPath' | 'definition' | 'repetition' | 'repeatedGroup' | 'isVariant'
+>
 
 const trees = new WeakMap<StructType, SchemaTree>()
 
 export function schemaTree(schema: StructType): SchemaTree {
   let tree = trees.get(schema)
   if (!tree) {
-    const fields = childrenOf({ type: schema, path: [], storedPath: [], definition: 0, repetition: 0 })
+    const fields = childrenOf({
+      type: schema,
+      path: [],
+      storedPath: [],
+      definition: 0,
+      repetition: 0,
+      isVariant: false,
+    })
     trees.set(schema, (tree = { fields, signature: fields.map(signatureOf).join(', ') }))
   }
   return tree
@@ -68,7 +81,8 @@ function childrenOf(parent: Parent): SchemaNode[] {
       definition: parent.definition + repeated.length + Number(member.nullable),
       repetition: parent.repetition + repeated.length,
       repeatedGroup: kind === 'array' ? 'list' : kind === 'map' ? 'key_value' : undefined,
-      unordered: type.kind === 'variant',
+      unordered: parent.isVariant && member.name !== TYPED_VALUE,
+      isVariant: kind === 'variant' || FIELD_KEYS.shreddedVariant in member.metadata,
     }
     return { ...node, children: type.kind === 'variant' ? [] : childrenOf(node) }
   })
@@ -83,7 +97,7 @@ function membersOf(type: DataType): readonly Field[] {
     case 'map':
       return [field('key', type.keyType, false), field('value', type.valueType, type.valueContainsNull)]
     case 'variant':
-      return ['metadata', 'value'].map((name) => field(name, { kind: 'binary' }, false))
+      return [METADATA, VALUE].map((name) => field(name, { kind: 'binary' }, false))
     default:
       return []
   }

@@ -1,11 +1,21 @@
 import { defineTask, memoryLimit, poolSize, Reservation, runTask } from '@siltlake/compute/internal'
 import { getProperty, getSetting } from '@siltlake/config/internal'
-import { type Batch, batchBytes, DeltaError, type Field, structType, throwIfAborted } from '@siltlake/core/internal'
+import {
+  type Batch,
+  batchBytes,
+  DeltaError,
+  type Field,
+  structType,
+  type StructType,
+  throwIfAborted,
+} from '@siltlake/core/internal'
 import {
   type AddFile,
+  countShreddable,
   readChecksum,
   encodeLogPath,
   type PartitionValues,
+  shredsVariants,
   statsColumns,
   supports,
   type TableTransaction,
@@ -25,6 +35,7 @@ import { type FileShape, fileShape } from './file-shape.ts'
 import { FileSink } from './file-sink.ts'
 import { countNulls, FileStatistics, footerNulls, type StatsPolicy } from './file-statistics.ts'
 import { type Partition, PartitionBuffers, type RowGroupRows } from './partition-buffers.ts'
+import { Shredder } from './shredder.ts'
 
 export interface DataWriterOptions {
   /** Change files go to their own folder, and have no statistics. */
@@ -36,6 +47,8 @@ export interface DataWriterOptions {
   readonly targetBytes: number
   /** Close a file before it would pass `targetBytes`, and not at the nearest size. */
   readonly capped?: boolean
+  /** Whether VARIANT columns are shredded. By default, the table's properties and the session decide. */
+  readonly shred?: boolean
 }
 
 interface OpenFile {
@@ -79,6 +92,10 @@ export class DataWriter {
   readonly #storing: Promise<void>[] = []
   readonly #closing: Promise<AddFile>[] = []
   readonly #encoded = { rows: 0, bytes: 0 }
+  readonly #shredder: Shredder | undefined
+  /** How the file that each partition's next row group goes to is shredded. */
+  readonly #shredded = new Map<Partition, StructType>()
+  #queuedRows = 0
   #stopped = false
 
   constructor(txn: TableTransaction, options: DataWriterOptions) {
@@ -88,6 +105,8 @@ export class DataWriter {
     this.#txn = txn
     this.#options = options
     this.#shape = fileShape(layout, session, extraFields)
+    const { shred = shredsVariants(session, layout) } = options
+    if (shred && countShreddable(layout.schema) > 0) this.#shredder = new Shredder(this.#shape, layout, session)
     this.#policy = {
       columns: kind === 'data' ? statsColumns(layout, session, txn.clusteringColumns) : [],
       prefixLength: getProperty(session, layout.properties, 'delta.dataSkippingStringPrefixLength'),
@@ -121,12 +140,16 @@ export class DataWriter {
    */
   async splice(from: AddFile, parquet: ParquetFile, index: number): Promise<boolean> {
     const { extraFields = [], targetBytes } = this.#options
-    const group = spliceRowGroup(parquet, index, this.#shape.schema, this.#compression)
-    if (!group || group.numRows > this.#maxRows || group.byteLength > targetBytes) return false
+    const partition = this.#buffers.partitionOfFile(from)
+    const shredder = this.#shredder
+    const schema = shredder ? (this.#shredded.get(partition) ?? shredder.follow(parquet)) : this.#shape.schema
+    const group = schema && spliceRowGroup(parquet, index, schema, this.#compression)
+    if (!schema || !group || group.numRows > this.#maxRows || group.byteLength > targetBytes) return false
     if (group.leaves.slice(group.leaves.length - extraFields.length).some(({ nullCount }) => nullCount !== 0))
       return false
     await Promise.all(this.#storing)
-    const file = await this.#fileFor(this.#buffers.partitionOfFile(from), group)
+    if (shredder) this.#shredded.set(partition, schema)
+    const file = await this.#fileFor(partition, schema, group)
     file.statistics.add(group.numRows, footerNulls(this.#policy, group.leaves), group.leaves)
     if (file.statistics.rows === group.numRows) await file.sink.write([file.parquet.header()])
     file.parquet.add({ ...group, parts: [] })
@@ -145,6 +168,7 @@ export class DataWriter {
   /** Ends the files here, so that later rows go to new ones. */
   async cut(): Promise<void> {
     await this.#buffers.finish()
+    this.#shredded.clear()
     const closed = Promise.resolve(this.#storing.at(-1)).then(async () => {
       if (!this.#stopped) for (const partition of this.#open.keys()) await this.#closeFile(partition)
     })
@@ -181,16 +205,19 @@ export class DataWriter {
       void this.#storing.shift()
     }
     const nulls = countNulls(this.#policy, batch)
+    const fileSchema = await this.#schemaFor(partition, batch)
+    if (last) this.#shredded.delete(partition)
+    this.#queuedRows += batch.length
     const { signal } = this.#txn.options
     const encoded = runTask(
       encodeTask,
-      { batch, compression: this.#compression },
+      { batch, logicalSchema: this.#shape.logicalSchema, fileSchema, compression: this.#compression },
       { inline: bytes < INLINE_BYTES, move: owned, signal },
     )
     const stored = Promise.allSettled([this.#storing.at(-1), encoded]).then(async ([earlier, group]) => {
       if (earlier.status === 'rejected') throw earlier.reason
       if (group.status === 'rejected') throw group.reason
-      if (!this.#stopped) await this.#store(partition, group.value, nulls, last)
+      if (!this.#stopped) await this.#store(partition, fileSchema, group.value, nulls, last)
       this.#memory.shrink(bytes)
     })
     // The failure is reported by a later call.
@@ -198,8 +225,35 @@ export class DataWriter {
     this.#storing.push(stored)
   }
 
-  async #store(partition: Partition, group: EncodedRowGroup, nulls: readonly number[], last: boolean): Promise<void> {
-    const file = await this.#fileFor(partition, group)
+  /** Shredding is chosen for each file, by its first row group. Where a file may be full, the queue drains to tell. */
+  async #schemaFor(partition: Partition, batch: Batch): Promise<StructType> {
+    if (!this.#shredder) return this.#shape.schema
+    const known = this.#shredded.get(partition)
+    if (known && this.#seemsToFit(partition, batch)) return known
+    if (known) await Promise.all(this.#storing)
+    if (known && this.#seemsToFit(partition, batch)) return known
+    const schema = this.#shredder.infer(batch)
+    this.#shredded.set(partition, schema)
+    return schema
+  }
+
+  #seemsToFit(partition: Partition, batch: Batch): boolean {
+    const file = this.#open.get(partition)
+    const { rows, bytes } = this.#encoded
+    const ahead = this.#queuedRows - rows
+    const rowBytes = rows > 0 ? bytes / rows : batchBytes(batch) / batch.length
+    const size = (file?.parquet.size ?? 0) + (ahead + batch.length / (this.#options.capped ? 1 : 2)) * rowBytes
+    return size <= this.#options.targetBytes && (file?.statistics.rows ?? 0) + ahead + batch.length <= this.#maxRows
+  }
+
+  async #store(
+    partition: Partition,
+    schema: StructType,
+    group: EncodedRowGroup,
+    nulls: readonly number[],
+    last: boolean,
+  ): Promise<void> {
+    const file = await this.#fileFor(partition, schema, group)
     const header = file.statistics.rows === 0 ? [file.parquet.header()] : []
     file.statistics.add(group.numRows, nulls, group.leaves)
     this.#encoded.rows += group.numRows
@@ -215,18 +269,18 @@ export class DataWriter {
     return size <= targetBytes && statistics.rows + numRows <= this.#maxRows
   }
 
-  async #fileFor(partition: Partition, group: Omit<RowGroupBytes, 'parts'>): Promise<OpenFile> {
+  async #fileFor(partition: Partition, schema: StructType, group: Omit<RowGroupBytes, 'parts'>): Promise<OpenFile> {
     const current = this.#open.get(partition)
-    if (current && !this.#hasRoom(current, group)) await this.#closeFile(partition)
+    if (current && !(current.parquet.takes(group) && this.#hasRoom(current, group))) await this.#closeFile(partition)
     if (!this.#open.has(partition) && this.#open.size >= MOST_OPEN_FILES)
       await this.#closeFile([...this.#open.keys()][0])
-    const file = this.#open.get(partition) ?? this.#openFile(partition.values)
+    const file = this.#open.get(partition) ?? this.#openFile(partition.values, schema)
     this.#open.delete(partition)
     this.#open.set(partition, file)
     return file
   }
 
-  #openFile(partitionValues: PartitionValues): OpenFile {
+  #openFile(partitionValues: PartitionValues, schema: StructType): OpenFile {
     const { root } = this.#txn.table
     const path = this.#nextPath(partitionValues)
     this.#txn.stage(root.child(path))
@@ -235,7 +289,7 @@ export class DataWriter {
       path,
       partitionValues,
       sink,
-      parquet: new ParquetLayout(this.#shape.schema),
+      parquet: new ParquetLayout(schema),
       statistics: new FileStatistics(this.#policy),
     }
   }

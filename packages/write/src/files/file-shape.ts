@@ -17,6 +17,8 @@ import { supports, type TableLayout } from '@siltlake/log/internal'
 /** How a table's rows are laid out in its Parquet files. */
 export interface FileShape {
   readonly schema: StructType
+  /** The same, by the names that users see. */
+  readonly logicalSchema: StructType
   /** Takes the table's columns, then the extra ones. Shares their buffers. */
   convert(batch: Batch): Batch
 }
@@ -32,8 +34,10 @@ export function fileShape(layout: TableLayout, session: Session, extra: readonly
     f.type.kind !== 'void' && (withPartitions || !layout.partitionFields.includes(layout.schema.fields[index]))
   const positions = physical.flatMap((f, index) => (isStored(f, index) ? [index] : []))
   const schema = storedType(structType(positions.map((index) => physical[index]))) as StructType
+  const logical = [...layout.schema.fields, ...extra]
   return {
     schema,
+    logicalSchema: storedType(structType(positions.map((index) => logical[index]))) as StructType,
     convert: ({ length, columns }) => ({
       schema,
       length,
