@@ -11,6 +11,12 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@siltlake/spark':
+        specifier: workspace:^
+        version: link:packages/spark
+      '@siltlake/sql':
+        specifier: workspace:^
+        version: link:packages/sql
       '@siltlake/testkit':
         specifier: workspace:^
         version: link:packages/testkit
