@@ -66,6 +66,8 @@ export function connectSpark(url: string, options?: ConnectOptions): Promise<Spa
 }
 
 const DEFAULT_TIMEOUT = 30_000
+/** Spark 4.1 puts parameters into the text while it parses, a step that Delta's parser leaves out. This binds them later. */
+const LATE_BINDING = { 'spark.sql.legacy.parameterSubstitution.constantsOnly': true }
 
 export class Connection implements SparkConnection {
   readonly #channel: Channel
@@ -89,6 +91,7 @@ export class Connection implements SparkConnection {
     const connection = new Connection(parseAddress(url, token), options)
     try {
       await connection.get('spark.sql.session.timeZone', { signal })
+      await connection.set(LATE_BINDING, { signal })
       await connection.set(config, { signal })
       return connection
     } catch (error) {

@@ -1,7 +1,7 @@
 import { type DataType, Decimal, DeltaError, isRecord, type Scalar } from '@siltlake/core/internal'
 import { paramLiteral, type Params } from '@siltlake/expr/internal'
 import type { ValueOf } from './wire/codec.ts'
-import { Expression, type Sql } from './wire/messages.ts'
+import { Expression, type Sql, Type } from './wire/messages.ts'
 
 type Argument = ValueOf<typeof Expression>
 
@@ -22,7 +22,7 @@ function argument(name: string, given: unknown): Argument {
 }
 
 function expressionOf(type: DataType, value: Scalar, param: string): Argument {
-  if (value === null) return { literal: { null: { void: {} } } }
+  if (value === null) return { literal: { null: typeOf(type) } }
   const items = value as readonly Scalar[]
   const inner = (innerType: DataType, item: Scalar): Argument => expressionOf(innerType, item, param)
   const call = (name: string, args: Argument[]): Argument => ({
@@ -56,5 +56,20 @@ function expressionOf(type: DataType, value: Scalar, param: string): Argument {
     }
     default:
       return { literal: { [type.kind]: value } }
+  }
+}
+
+/** A null needs its type, because Spark refuses a parameter whose members it would have to cast. */
+function typeOf(type: DataType): ValueOf<typeof Type> {
+  const inner = (part: DataType): Uint8Array => Type.encode(typeOf(part))
+  switch (type.kind) {
+    case 'array':
+      return { array: { element: inner(type.elementType), nullable: true } }
+    case 'map':
+      return { map: { key: inner(type.keyType), value: inner(type.valueType), nullable: true } }
+    case 'struct':
+      return { struct: { fields: type.fields.map((f) => ({ name: f.name, type: inner(f.type), nullable: true })) } }
+    default:
+      return { [type.kind]: type }
   }
 }

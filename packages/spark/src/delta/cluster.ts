@@ -49,15 +49,15 @@ export class Cluster {
   async run(statement: string, { isChange, ...options }: StatementOptions = {}): Promise<Outcome> {
     const { connection } = this
     const { signal } = options
-    const update = (): Promise<Warning[]> => this.#settings.update(this.config, signal)
     if (!isChange) {
-      const warnings = await update()
-      return { result: await connection.sql(statement, options), warnings }
+      await this.#settings.update(this.config, signal)
+      return { result: await connection.sql(statement, options), warnings: this.#settings.takeWarnings() }
     }
     return this.#inTurn(signal, async () => {
-      const warnings = await update()
+      await this.#settings.update(this.config, signal)
       await connection.set({ [LAST_COMMIT]: null }, { signal })
       const result = await connection.sql(statement, options)
+      const warnings = this.#settings.takeWarnings()
       const version = await connection.get(LAST_COMMIT).catch((error: unknown) => void warnings.push(noFacts(error)))
       return { result, warnings, version: version ? Number(version) : undefined }
     })
@@ -70,7 +70,7 @@ export class Cluster {
       const history = await this.connection.sql(`DESCRIBE HISTORY ${table} LIMIT ${committed ? RECENT_COMMITS : 1}`)
       const commits = await history.toArray()
       const own = commits.find((commit) => Number(commit.version) === version)?.operationMetrics
-      const counts = Object.entries(own ?? {}).filter(([, text]) => /^\d+$/.test(text as string))
+      const counts = [...((own ?? []) as Map<string, string>)].filter(([, text]) => /^\d+$/.test(text))
       const metrics = Object.fromEntries(counts.map(([name, text]) => [name, Number(text)]))
       return { version: version ?? Number(commits[0].version), committed, metrics, warnings }
     } catch (error) {

@@ -25,15 +25,15 @@ export class CarriedSettings {
   /** What has been dealt with, whether the cluster took it or not. */
   readonly #seen = new Map<string, string>()
   readonly #taken = new Set<string>()
+  readonly #warnings: Warning[] = []
 
   constructor(connection: Connection) {
     this.#connection = connection
   }
 
   /** Sends what has changed since the last call. */
-  async update(session: Session, signal: AbortSignal | undefined): Promise<Warning[]> {
+  async update(session: Session, signal: AbortSignal | undefined): Promise<void> {
     const wanted = settingsFor(session)
-    const warnings: Warning[] = []
     for (const key of this.#seen.keys()) {
       if (wanted.has(key)) continue
       if (this.#taken.has(key)) await this.#connection.set({ [key]: getOwn(DIALECT, key) ?? null }, { signal })
@@ -44,11 +44,15 @@ export class CarriedSettings {
       if (this.#seen.get(key) === value) continue
       const obstacle = await this.#send(key, value, signal)
       if (obstacle)
-        warnings.push({ code: 'IGNORED_SETTING', message: `${quote(key)} has no effect on Spark, ${obstacle}` })
+        this.#warnings.push({ code: 'IGNORED_SETTING', message: `${quote(key)} has no effect on Spark, ${obstacle}` })
       else this.#taken.add(key)
       this.#seen.set(key, value)
     }
-    return warnings
+  }
+
+  /** The settings that could not apply, each given once. */
+  takeWarnings(): Warning[] {
+    return this.#warnings.splice(0)
   }
 
   /** Gives the reason if the setting cannot apply. */

@@ -4,8 +4,33 @@ import { bool, bytes, count, double, float, int32, int64, message, string } from
 const Empty = message({})
 const Pair = message({ key: [1, string], value: [2, string] })
 
+/** The types inside a type are encoded ones. */
+export const Type = message({
+  void: [1, Empty],
+  binary: [2, Empty],
+  boolean: [3, Empty],
+  byte: [4, Empty],
+  short: [5, Empty],
+  integer: [6, Empty],
+  long: [7, Empty],
+  float: [8, Empty],
+  double: [9, Empty],
+  decimal: [10, message({ scale: [1, int32], precision: [2, int32] })],
+  string: [11, Empty],
+  date: [14, Empty],
+  timestamp: [15, Empty],
+  timestamp_ntz: [16, Empty],
+  array: [20, message({ element: [1, bytes], nullable: [2, bool] })],
+  struct: [
+    21,
+    message({ fields: [1, message({ name: [1, string], type: [2, bytes], nullable: [3, bool] }), 'repeated'] }),
+  ],
+  map: [22, message({ key: [1, bytes], value: [2, bytes], nullable: [3, bool] })],
+  variant: [25, Empty],
+})
+
 export const Literal = message({
-  null: [1, message({ void: [1, Empty] })],
+  null: [1, Type],
   binary: [2, bytes],
   boolean: [3, bool],
   byte: [4, int32],
