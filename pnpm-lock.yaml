@@ -101,6 +101,9 @@ importers:
       '@siltlake/spark':
         specifier: workspace:^
         version: link:../../packages/spark
+      '@siltlake/stream':
+        specifier: workspace:^
+        version: link:../../packages/stream
       '@siltlake/vacuum':
         specifier: workspace:^
         version: link:../../packages/vacuum
@@ -154,6 +157,46 @@ importers:
       '@siltlake/vacuum':
         specifier: workspace:^
         version: link:../vacuum
+
+  packages/autoloader:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/config':
+        specifier: workspace:^
+        version: link:../config
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/expr':
+        specifier: workspace:^
+        version: link:../expr
+      '@siltlake/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+      '@siltlake/write':
+        specifier: workspace:^
+        version: link:../write
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
+      picomatch:
+        specifier: ^4.0.3
+        version: 4.0.7
+    devDependencies:
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
 
   packages/cdf:
     dependencies:
@@ -307,6 +350,9 @@ importers:
 
   packages/formats:
     dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
@@ -329,6 +375,9 @@ importers:
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
+      assemblyscript:
+        specifier: 0.28.9
+        version: 0.28.9
 
   packages/log:
     dependencies:
@@ -487,6 +536,9 @@ importers:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
+      '@siltlake/stream':
+        specifier: workspace:^
+        version: link:../stream
       '@siltlake/vacuum':
         specifier: workspace:^
         version: link:../vacuum
@@ -1582,6 +1634,9 @@ packages:
 
   '@types/papaparse@5.5.3':
     resolution: {integrity: sha512-sIPjMQNgLRk4ZaZHRDv89N9h3017DEVqSLqwjbkvh5Jdv+hgotdaT2U/wRSDbNCqWKOFm8pPWYPBJe3UaxV2mQ==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/request@2.48.13':
     resolution: {integrity: sha512-FGJ6udDNUCjd19pp0Q3iTiDkwhYup7J8hpMW9c4k53NrccQFFWKRho6hvtPPEhnXWKvukfwAlB6DbDz4yhH5Gg==}
@@ -3672,6 +3727,8 @@ snapshots:
   '@types/papaparse@5.5.3':
     dependencies:
       '@types/node': 20.19.43
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/request@2.48.13':
     dependencies:

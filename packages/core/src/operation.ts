@@ -47,3 +47,17 @@ export function checkCount(name: string, value: number | undefined, least = 0): 
   const given = typeof value === 'number' ? value : `a value of type ${typeof value}`
   throw new DeltaError('INVALID_ARGUMENT', `${name} must be a whole number of at least ${least}, not ${given}`)
 }
+
+/** Waits that long, or until the signal is aborted. */
+export function pause(millis: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', wake)
+      resolve()
+    }
+    const timer = setTimeout(wake, millis)
+    signal?.addEventListener('abort', wake)
+    if (signal?.aborted) wake()
+  })
+}

@@ -20,6 +20,7 @@ export * from '@siltlake/optimize'
 export * from '@siltlake/parquet-io'
 export * from '@siltlake/scan'
 export * from '@siltlake/storage'
+export * from '@siltlake/stream'
 export * from '@siltlake/vacuum'
 export * from '@siltlake/write'
 

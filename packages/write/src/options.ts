@@ -52,7 +52,7 @@ function invalid(message: string): never {
   throw new DeltaError('INVALID_ARGUMENT', message)
 }
 
-function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
+export function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
   if (value !== undefined && !choices.includes(value))
     invalid(`${name} must be ${choices.join(' or ')}, not ${describeValue(value)}`)
 }
