@@ -3,6 +3,9 @@
 // end of a buffer (see src/kernels/workspace.ts). Addresses below 64 KiB hold the compressors' hash table.
 export { plainBytes, dictionaryEnds, gatherBytes, lengthsToEnds, prefixedEnds, joinPrefixed } from './byte-arrays'
 export { decodeDeltas } from './deltas'
+export { numberBytes, numberWords } from './distinct'
+export { byteArraysSize, byteArraysWithin, putByteArrays, putHybrid, widenLevels } from './encode'
+export { byteExtremes, numberExtremes } from './extremes'
 export { gather, joinStreams, spread, spreadEnds } from './fixed'
 export { decodeIndices, decodeLevels, unpackBits } from './hybrid'
 export { countAtLeast, levelsToOffsets, levelsToValidity } from './levels'

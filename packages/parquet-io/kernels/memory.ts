@@ -47,3 +47,10 @@ export function readVarint(at: usize): u64 {
   varintEnd = at
   return value
 }
+
+/** Returns where the number ends. */
+export function putVarint(to: usize, value: usize): usize {
+  for (; value >= 0x80; value >>= 7) store<u8>(to++, value | 0x80)
+  store<u8>(to, value)
+  return to + 1
+}

@@ -1,5 +1,5 @@
 // https://github.com/google/snappy/blob/main/format_description.txt
-import { copyMatch, copyWords, matchLength, readVarint, varintEnd } from './memory'
+import { copyMatch, copyWords, matchLength, putVarint, readVarint, varintEnd } from './memory'
 
 // The low bits of a tag. The fourth kind is a copy with a distance of four bytes.
 const LITERAL: usize = 0
@@ -67,10 +67,7 @@ export function snappyDecompress(input: usize, inputLength: usize, output: usize
 
 /** Returns the compressed length, which is at most 32 + 7/6 of the input's. */
 export function snappyCompress(input: usize, length: usize, output: usize): usize {
-  let to = output
-  let rest = length
-  for (; rest >= 0x80; rest >>= 7) store<u8>(to++, rest | 0x80)
-  store<u8>(to++, rest)
+  let to = putVarint(output, length)
   for (let done: usize = 0; done < length; done += BLOCK)
     to = compressBlock(input + done, min(BLOCK, length - done), to)
   return to - output

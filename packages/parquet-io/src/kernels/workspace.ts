@@ -2,6 +2,9 @@ import { DeltaError } from '@siltlake/core/internal'
 import { platform } from '#platform'
 
 type KernelName =
+  | 'byteArraysSize'
+  | 'byteArraysWithin'
+  | 'byteExtremes'
   | 'countAtLeast'
   | 'decodeDeltas'
   | 'decodeIndices'
@@ -19,13 +22,19 @@ type KernelName =
   | 'lz4Decompress'
   | 'millisToMicros'
   | 'nanosToMicros'
+  | 'numberBytes'
+  | 'numberExtremes'
+  | 'numberWords'
   | 'plainBytes'
   | 'prefixedEnds'
+  | 'putByteArrays'
+  | 'putHybrid'
   | 'snappyCompress'
   | 'snappyDecompress'
   | 'spread'
   | 'spreadEnds'
   | 'unpackBits'
+  | 'widenLevels'
 
 /** The functions of the package's `kernels` folder, which documents them. They take addresses and counts. */
 export type Kernels = Readonly<Record<KernelName, (...parameters: number[]) => number>>

@@ -91,7 +91,7 @@ function locateChunks(file: ParquetFile, plan: ReadPlan, rowGroup: number): Loca
       }
       if (info.start < 4 || end > file.dataEnd)
         corrupt(`a chunk lies at bytes ${info.start} to ${end}, outside the data`)
-      return { ...info, leaf, end: Math.min(end + padding, file.dataEnd) }
+      return Object.assign(info, { leaf, end: Math.min(end + padding, file.dataEnd) })
     }),
   )
 }

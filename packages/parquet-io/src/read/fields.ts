@@ -61,7 +61,7 @@ function readField(node: SchemaNode, slot: SchemaNode): FileField {
     return { ...common, levels, kind: 'array', children: [readField(node, node)] }
   }
   if (node.leafIndex !== undefined)
-    return { ...common, kind: 'leaf', index: node.leafIndex, type: leafType(node.element) }
+    return { kind: 'leaf', index: node.leafIndex, type: leafType(node.element), ...common }
 
   const logical = node.element.struct(10)?.member
   const converted = node.element.number(6)

@@ -1,14 +1,9 @@
-import { findDistinct } from './distinct.ts'
+import { arena } from './arena.ts'
+import { type Dictionary, findDistinct } from './distinct.ts'
 import { bitWidth } from './hybrid.ts'
 import { type ByteValues, type LeafValues, selectValues, type WordValues } from './leaf-values.ts'
 import { plainSize } from './plain.ts'
-import { scratchWords, withScratch } from './scratch.ts'
-
-export interface Dictionary {
-  readonly entries: LeafValues
-  /** Each value's position in `entries`. */
-  readonly indices: Int32Array
-}
+import { scratchWords } from './scratch.ts'
 
 type Hashable = WordValues | ByteValues
 
@@ -24,14 +19,12 @@ const DRAWS_PER_ROOT = 5
 /** A dictionary for the whole chunk, or null where plain values are better. */
 export function buildDictionary(values: LeafValues): Dictionary | null {
   if (values.kind === 'bits' || values.length < LEAST_VALUES) return null
-  const { distinct, valueBytes } = withScratch(() => estimate(values))
+  const { distinct, valueBytes } = arena.scoped(() => estimate(values))
   const bytesLeft = Math.min(MOST_BYTES, values.length * (valueBytes * BEST_SHARE - bitWidth(distinct) / 8))
   const most = Math.floor(bytesLeft / valueBytes)
   if (distinct > most) return null
   const found = findDistinct(values, most, Math.ceil(distinct))
-  if (found === null) return null
-  const entries = selectValues(values, found.firsts)
-  return plainSize(entries, 0, entries.length) <= MOST_BYTES ? { entries, indices: found.indices } : null
+  return found && plainSize(found.entries, 0, found.entries.length) <= MOST_BYTES ? found : null
 }
 
 /**
@@ -44,7 +37,7 @@ function estimate(values: Hashable): { distinct: number; valueBytes: number } {
   if (length < LEAST_SAMPLED) return { distinct: 1, valueBytes: plainSize(values, 0, length) / length }
   const sample = selectValues(values, scatteredRows(DRAWS_PER_ROOT * Math.sqrt(length), length)) as Hashable
   const draws = sample.length
-  const seen = findDistinct(sample, draws, draws)?.firsts.length ?? draws
+  const seen = findDistinct(sample, draws, draws)?.entries.length ?? draws
   const occurrences = 1 + (2 * length * (draws - seen)) / draws ** 2
   return { distinct: seen * 2 < draws ? seen : length / occurrences, valueBytes: plainSize(sample, 0, draws) / draws }
 }

@@ -1,7 +1,9 @@
 import { type Column, sliceBits } from '@siltlake/core/internal'
 import { Encoding, PageType } from '../format.ts'
+import { arena } from './arena.ts'
 import type { ByteSink } from './byte-sink.ts'
 import { buildDictionary } from './dictionary.ts'
+import type { Dictionary } from './distinct.ts'
 import type { ChunkMetadata } from './footer.ts'
 import { bitWidth, writeBitmapHybrid, writeHybrid, writeRepeated } from './hybrid.ts'
 import { leafValues, selectValues } from './leaf-values.ts'
@@ -10,7 +12,6 @@ import type { PageWriter } from './page-writer.ts'
 import { storedType } from './physical-types.ts'
 import { plainEnd, writePlain } from './plain.ts'
 import type { SchemaNode } from './schema-tree.ts'
-import { scratchWords, withScratch } from './scratch.ts'
 import { type LeafSummary, summarize } from './statistics.ts'
 
 /** Small enough that a page is still in the processor's cache when it is compressed. */
@@ -45,7 +46,7 @@ export function encodeChunk(leaf: SchemaNode, column: Column, levels: Levels, pa
     const end = pageEnd(levels, start, entries ? values.length : plainEnd(values, start.value, PAGE_BYTES))
     pages.dataPage(end.entry - start.entry, encoding, (body) => {
       writeLevels(body, leaf, levels, start.entry, end.entry)
-      if (dictionary) writeIndices(body, dictionary.indices.subarray(start.value, end.value), dictionary.entries.length)
+      if (dictionary) writeIndices(body, dictionary, start.value, end.value)
       else writePlain(body, values, start.value, end.value)
     })
     start = end
@@ -96,7 +97,7 @@ function writeLevels(body: ByteSink, leaf: SchemaNode, levels: Levels, start: nu
   const count = end - start
   const write = (some: Uint8Array | null, max: number): void => {
     if (some === null) writeRepeated(body, max, count, bitWidth(max))
-    else withScratch(() => writeHybrid(body, storedLevels(some.subarray(start, end), max), bitWidth(max)))
+    else arena.scoped(() => writeHybrid(body, storedLevels(some.subarray(start, end), max), count, bitWidth(max)))
   }
   if (leaf.repetition > 0) withSize(body, () => write(repetitions, leaf.repetition))
   if (leaf.definition === 1 && presence)
@@ -111,16 +112,15 @@ function withSize(body: ByteSink, write: () => void): void {
   body.view.setInt32(sizeAt, body.length - sizeAt - 4, true)
 }
 
-/** Turns `PRESENT` into `max`, by the same carry as in `pageEnd`. */
-function storedLevels(levels: Uint8Array, max: number): Int32Array {
-  const stored = scratchWords(levels.length)
-  const excess = PRESENT - max
-  for (let i = 0; i < levels.length; i++) stored[i] = levels[i] - (excess & -((levels[i] + 1) >>> 8))
+/** The levels as words in the arena, with `max` for `PRESENT`. */
+function storedLevels(levels: Uint8Array, max: number): number {
+  const stored = arena.allocate(4 * levels.length)
+  arena.kernels.widenLevels(arena.load(levels), levels.length, max, stored)
   return stored
 }
 
-function writeIndices(body: ByteSink, indices: Int32Array, entries: number): void {
-  const width = bitWidth(entries - 1)
+function writeIndices(body: ByteSink, { entries, indices }: Dictionary, start: number, end: number): void {
+  const width = bitWidth(entries.length - 1)
   body.byte(width)
-  writeHybrid(body, indices, width)
+  writeHybrid(body, indices + 4 * start, end - start, width)
 }

@@ -1,5 +1,6 @@
 import { type Batch, DeltaError } from '@siltlake/core/internal'
 import { type Compression, loadCompressor } from '../codecs/index.ts'
+import { arena } from './arena.ts'
 import { encodeChunk, type EncodedChunk } from './encode-chunk.ts'
 import type { ChunkMetadata } from './footer.ts'
 import { forEachLeaf } from './levels.ts'
@@ -29,11 +30,12 @@ export async function encodeRowGroup(batch: Batch, options: { compression: Compr
   if (batch.columns.length !== fields.length || batch.columns.some((column) => column.length !== batch.length)) {
     throw new DeltaError('SCHEMA_MISMATCH', `A batch must have ${fields.length} columns of ${batch.length} rows each`)
   }
+  await arena.ready()
   const pages = new PageWriter(await loadCompressor(options.compression))
   const chunks: EncodedChunk[] = []
   fields.forEach((node, index) =>
     forEachLeaf(node, batch.columns[index], (leaf, column, levels) => {
-      chunks.push(encodeChunk(leaf, column, levels, pages))
+      chunks.push(arena.scoped(() => encodeChunk(leaf, column, levels, pages)))
     }),
   )
   return {

@@ -1,4 +1,5 @@
 import { type Bitmap, bitmapBytes } from '@siltlake/core/internal'
+import { arena } from './arena.ts'
 import type { ByteSink } from './byte-sink.ts'
 
 /** Some readers unpack a whole run at once, so runs stay small. */
@@ -11,27 +12,12 @@ export function bitWidth(max: number): number {
   return 32 - Math.clz32(max | 1)
 }
 
-/** Writes the RLE and bit-packing hybrid. Repeats are sought at every eighth value, where a packed run may end. */
-export function writeHybrid(sink: ByteSink, values: Int32Array, width: number): void {
-  const { length } = values
-  const leastRepeats = Math.max(8, Math.ceil(LEAST_REPEATED_BITS / width))
-  let pending = 0
-  let at = 0
-  while (at + leastRepeats <= length) {
-    const value = values[at]
-    let end = at + 1
-    if (((value ^ values[at + 3]) | (value ^ values[at + 5]) | (value ^ values[at + leastRepeats - 1])) === 0) {
-      while (end < length && values[end] === value) end++
-    }
-    if (end - at < leastRepeats) {
-      at += 8
-      continue
-    }
-    writePacked(sink, values, pending, at, width)
-    writeRepeated(sink, value, end - at, width)
-    pending = at = end
-  }
-  writePacked(sink, values, pending, length, width)
+/** Writes `count` words of the arena in the RLE and bit-packing hybrid. */
+export function writeHybrid(sink: ByteSink, words: number, count: number, width: number): void {
+  arena.scoped(() => {
+    const to = arena.allocate(6 * count + 64)
+    sink.append(arena.view(to, arena.kernels.putHybrid(words, count, width, to)))
+  })
 }
 
 /** `writeHybrid` at width 1, for values that are already packed. */
@@ -61,35 +47,4 @@ function writePackedBits(sink: ByteSink, bits: Bitmap): void {
 export function writeRepeated(sink: ByteSink, value: number, count: number, width: number): void {
   sink.varint(count * 2)
   for (let shift = 0; shift < width; shift += 8) sink.byte(value >>> shift)
-}
-
-function writePacked(sink: ByteSink, values: Int32Array, start: number, end: number, width: number): void {
-  for (let from = start; from < end; from += MOST_PACKED) {
-    const to = Math.min(end, from + MOST_PACKED)
-    const groups = (to - from + 7) >>> 3
-    sink.varint(groups * 2 + 1)
-    sink.reserve(groups * width + 4)
-    const packedEnd = pack(sink.view, sink.length, values, from, to, width)
-    sink.length += groups * width
-    if (packedEnd < sink.length) sink.bytes.fill(0, packedEnd, sink.length)
-  }
-}
-
-/** Writes whole words, and returns where they end. */
-function pack(view: DataView, at: number, values: Int32Array, start: number, end: number, width: number): number {
-  let word = 0
-  let bits = 0
-  for (let i = start; i < end; i++) {
-    const value = values[i]
-    word |= value << bits
-    bits += width
-    if (bits >= 32) {
-      view.setInt32(at, word, true)
-      at += 4
-      bits -= 32
-      word = value >> (width - bits)
-    }
-  }
-  view.setInt32(at, word, true)
-  return at + 4
 }

@@ -1,8 +1,9 @@
-import { type Bitmap, bitmapBytes, type Column, type DataType, layoutOf, viewOf } from '@siltlake/core/internal'
+import { type Bitmap, bitmapBytes, type Column, type DataType, layoutOf } from '@siltlake/core/internal'
+import { arena } from './arena.ts'
 import { decimalBytes } from './physical-types.ts'
 import { scratchBytes, scratchWords } from './scratch.ts'
 
-/** The values of a column chunk with the nulls left out. They may be views of the column or of scratch memory. */
+/** The values of a column chunk with the nulls left out. All but bits lie in the arena. */
 export type LeafValues = BitValues | WordValues | ByteValues
 
 export interface BitValues {
@@ -15,20 +16,21 @@ export interface BitValues {
 export interface WordValues {
   readonly kind: 'words'
   readonly length: number
-  readonly words: Int32Array
-  /** The words of one value, low first: 1, 2, or 4 for every decimal. */
+  /** Their address. */
+  readonly words: number
+  /** The bytes of one value: 4, 8, or 16 for every decimal. */
   readonly width: number
   /** The bytes of one value in a page. */
   readonly storedBytes: number
 }
 
+/** The addresses of the bytes, and of two lists of words that say where in them each value starts and ends. */
 export interface ByteValues {
   readonly kind: 'bytes'
   readonly length: number
-  readonly bytes: Uint8Array
-  readonly view: DataView
-  readonly starts: Int32Array
-  readonly ends: Int32Array
+  readonly bytes: number
+  readonly starts: number
+  readonly ends: number
 }
 
 /** Every row of a leaf column, null or not. */
@@ -36,31 +38,27 @@ export function leafValues(type: DataType, { length, values, offsets }: Column):
   const layout = layoutOf(type)
   if (layout === 'bits' || layout === 'void') return { kind: 'bits', length, bits: values as Bitmap }
   if (layout === 'bytes') {
-    const bytes = values as Uint8Array
-    return { kind: 'bytes', length, bytes, view: viewOf(bytes), starts: offsets, ends: offsets.subarray(1) }
+    const starts = arena.load(offsets)
+    return { kind: 'bytes', length, bytes: arena.load(values), starts, ends: starts + 4 }
   }
   if (values instanceof Int8Array || values instanceof Int16Array) {
-    const words = scratchWords(length)
-    words.set(values)
-    return { kind: 'words', length, words, width: 1, storedBytes: 4 }
+    const widened = scratchWords(length)
+    widened.set(values)
+    return { kind: 'words', length, words: arena.load(widened), width: 4, storedBytes: 4 }
   }
-  const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4)
-  if (type.kind === 'decimal') return { kind: 'words', length, words, width: 4, storedBytes: decimalBytes(type) }
-  const storedBytes = values.BYTES_PER_ELEMENT
-  return { kind: 'words', length, words, width: storedBytes / 4, storedBytes }
+  const words = arena.load(values)
+  if (type.kind === 'decimal') return { kind: 'words', length, words, width: 16, storedBytes: decimalBytes(type) }
+  return { kind: 'words', length, words, width: values.BYTES_PER_ELEMENT, storedBytes: values.BYTES_PER_ELEMENT }
 }
 
 /** The values at `rows`. Byte strings stay where they are. */
 export function selectValues(values: LeafValues, rows: Int32Array): LeafValues {
   const { length } = rows
-  switch (values.kind) {
-    case 'bits':
-      return { ...values, length, bits: selectBits(values.bits, rows) }
-    case 'words':
-      return { ...values, length, words: selectWords(values.words, values.width, rows) }
-    case 'bytes':
-      return { ...values, length, starts: selectWords(values.starts, 1, rows), ends: selectWords(values.ends, 1, rows) }
-  }
+  if (values.kind === 'bits') return { ...values, length, bits: selectBits(values.bits, rows) }
+  const loaded = arena.load(rows)
+  const select = (from: number, width: number): number => selectWords(from, values.length, width, loaded, length)
+  if (values.kind === 'words') return { ...values, length, words: select(values.words, values.width) }
+  return { ...values, length, starts: select(values.starts, 4), ends: select(values.ends, 4) }
 }
 
 function selectBits(bits: Bitmap, rows: Int32Array): Bitmap {
@@ -69,20 +67,9 @@ function selectBits(bits: Bitmap, rows: Int32Array): Bitmap {
   return selected
 }
 
-function selectWords(words: Int32Array, width: number, rows: Int32Array): Int32Array {
-  const { length } = rows
-  const selected = scratchWords(length * width)
-  const shift = width >>> 1
-  if (width === 1) for (let i = 0; i < length; i++) selected[i] = words[rows[i]]
-  else for (let word = 0; word < width; word += 2) selectPairs(words, rows, shift, word, selected)
-  return selected
-}
-
-function selectPairs(words: Int32Array, rows: Int32Array, shift: number, word: number, selected: Int32Array): void {
-  for (let i = 0; i < rows.length; i++) {
-    const from = (rows[i] << shift) | word
-    const to = (i << shift) | word
-    selected[to] = words[from]
-    selected[to | 1] = words[from | 1]
-  }
+/** `rows` is the address of `count` words. */
+function selectWords(from: number, size: number, width: number, rows: number, count: number): number {
+  const to = arena.allocate(count * width)
+  arena.kernels.gather(rows, count, from, size, width, to)
+  return to
 }

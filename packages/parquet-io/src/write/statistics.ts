@@ -9,6 +9,7 @@ import {
   type Scalar,
   viewOf,
 } from '@siltlake/core/internal'
+import { arena } from './arena.ts'
 import { ByteSink } from './byte-sink.ts'
 import { type Bound, lowerBound, summaryText, upperBound } from './byte-bounds.ts'
 import { findExtremes } from './extremes.ts'
@@ -61,9 +62,9 @@ function scalarAt(values: LeafValues, at: number, type: DataType): Scalar | unde
   if (values.kind === 'bytes') {
     return type.kind === 'string' ? summaryText(bytesAt(values, at)) : new Uint8Array(bytesAt(values, at))
   }
-  const view = viewOf(values.words.subarray(at * values.width))
-  if (values.width === 4) return (view.getBigInt64(8, true) << 64n) | view.getBigUint64(0, true)
-  if (values.width === 2) return isFloating(type) ? view.getFloat64(0, true) : view.getBigInt64(0, true)
+  const view = viewOf(arena.view(values.words + at * values.width, values.width))
+  if (values.width === 16) return (view.getBigInt64(8, true) << 64n) | view.getBigUint64(0, true)
+  if (values.width === 8) return isFloating(type) ? view.getFloat64(0, true) : view.getBigInt64(0, true)
   return isFloating(type) ? view.getFloat32(0, true) : view.getInt32(0, true)
 }
 
@@ -97,5 +98,6 @@ function footerBounds(
 }
 
 function bytesAt({ bytes, starts, ends }: ByteValues, at: number): Uint8Array {
-  return bytes.subarray(starts[at], ends[at])
+  const start = arena.word(starts, at)
+  return arena.view(bytes + start, arena.word(ends, at) - start)
 }
