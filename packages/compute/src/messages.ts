@@ -4,6 +4,8 @@ export interface TaskRequest {
   readonly id: number
   readonly module: string
   readonly input: unknown
+  /** Holds parts of the input, and is used again after the reply. */
+  readonly staging?: SharedArrayBuffer
 }
 
 export interface TaskReply {

@@ -3,7 +3,7 @@ import { platform } from '#platform'
 import { errorFromMessage, type TaskReply, type TaskRequest } from './messages.ts'
 import type { Thread } from './platform/types.ts'
 import { locateModule, type Task } from './task.ts'
-import { pack } from './transfer.ts'
+import { packInput } from './transfer.ts'
 
 export interface RunOptions {
   /** Run on the calling thread. Right for small jobs, which finish before a worker could start. */
@@ -17,6 +17,7 @@ interface Job {
   readonly module: string
   readonly input: unknown
   readonly options: RunOptions
+  readonly staging?: SharedArrayBuffer
   resolve(output: unknown): void
   reject(error: unknown): void
 }
@@ -24,6 +25,8 @@ interface Job {
 interface PoolWorker {
   readonly thread: Thread
   readonly jobs: Map<number, Job>
+  /** Staging buffers that no job is using. */
+  readonly spare: SharedArrayBuffer[]
   idleTimer?: ReturnType<typeof setTimeout>
 }
 
@@ -86,9 +89,9 @@ function dispatch(): void {
 
 function send(worker: PoolWorker, job: Job): void {
   const id = nextId++
-  const { value, transfer } = pack(job.input, job.options.move ?? false)
-  worker.thread.post({ id, module: job.module, input: value } satisfies TaskRequest, transfer)
-  worker.jobs.set(id, { ...job, input: undefined })
+  const { value, transfer, staging } = packInput(job.input, job.options.move ?? false, worker.spare)
+  worker.thread.post({ id, module: job.module, input: value, staging } satisfies TaskRequest, transfer)
+  worker.jobs.set(id, { ...job, input: undefined, staging })
   worker.thread.setBusy(true)
   clearTimeout(worker.idleTimer)
 }
@@ -96,6 +99,7 @@ function send(worker: PoolWorker, job: Job): void {
 function startWorker(): PoolWorker {
   const worker: PoolWorker = {
     jobs: new Map(),
+    spare: [],
     thread: platform.startThread(entry?.url as URL, {
       onMessage: (message) => finish(worker, message as TaskReply),
       onFailure: (cause) => retire(worker, cause),
@@ -109,6 +113,7 @@ function startWorker(): PoolWorker {
 function finish(worker: PoolWorker, { id, output, error }: TaskReply): void {
   const job = worker.jobs.get(id)
   worker.jobs.delete(id)
+  if (job?.staging) worker.spare.push(job.staging)
   if (error) job?.reject(errorFromMessage(error))
   else job?.resolve(output)
   dispatch()

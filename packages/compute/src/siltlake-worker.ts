@@ -1,17 +1,17 @@
 // The entry of a pool thread. Only Node starts it, and no bundle imports it.
 import { type MessagePort, parentPort } from 'node:worker_threads'
 import { errorToMessage, type TaskReply, type TaskRequest } from './messages.ts'
-import { pack } from './transfer.ts'
+import { packOutput } from './transfer.ts'
 
 type TaskModule = { run(input: unknown): unknown }
 
 const port = parentPort as MessagePort
 const modules = new Map<string, TaskModule>()
 
-async function serve({ id, module, input }: TaskRequest): Promise<void> {
+async function serve({ id, module, input, staging }: TaskRequest): Promise<void> {
   try {
     if (!modules.has(module)) modules.set(module, (await import(module)) as TaskModule)
-    const { value, transfer } = pack(await modules.get(module)?.run(input), true)
+    const { value, transfer } = packOutput(await modules.get(module)?.run(input), staging)
     port.postMessage({ id, output: value } satisfies TaskReply, transfer)
   } catch (error) {
     port.postMessage({ id, error: errorToMessage(error) } satisfies TaskReply)

@@ -54,6 +54,20 @@ test('a view is copied at its own size and stays usable', async () => {
   expect(whole.length).toBe(100_000)
 })
 
+test('large inputs come back whole, while later tasks use the same staging memory', async () => {
+  const inputs = Array.from({ length: 12 }, (_, job) => [
+    new Uint8Array(3).fill(job),
+    new Float64Array(50_000 * (1 + (job % 3))).fill(job),
+  ])
+  const results = await Promise.all(inputs.map((input) => echo(input)))
+  for (const [job, { value }] of results.entries()) {
+    for (const [index, array] of inputs[job].entries()) {
+      expect(value[index].buffer).toBeInstanceOf(ArrayBuffer)
+      expect(Buffer.from(value[index].buffer).equals(Buffer.from(array.buffer))).toBe(true)
+    }
+  }
+})
+
 test("`move` gives up the input's buffers, but never an empty or a pooled one", async () => {
   const [owned, empty, pooled] = [Int32Array.of(1, 2), new Uint8Array(0), Buffer.from('abc')]
   const pooledView = new Uint8Array(pooled.buffer, pooled.byteOffset, 2)
