@@ -93,6 +93,27 @@ test('filtering a batch keeps the rows whose bit is set', () => {
   )
 })
 
+test('filtering out a few rows keeps the long runs between them', () => {
+  const dropped = fc.array(fc.nat(), { minLength: 1, maxLength: 3 })
+  fc.assert(
+    fc.property(arbitraryBatch(), dropped, ({ batch, rows }, picks) => {
+      fc.pre(rows.length > 0)
+      const copies = Math.ceil(100 / rows.length)
+      const long = core.concatBatches(Array.from({ length: copies }, () => batch))
+      const gone = new Set(picks.map((pick) => pick % long.length))
+      const keep = new Uint8Array(core.bitmapBytes(long.length))
+      for (let row = 0; row < long.length; row++) if (!gone.has(row)) core.setBit(keep, row)
+      const { schema, length, columns } = core.filterBatch(long, keep)
+      const model = Array.from({ length: copies }, () => rows).flat()
+      expectColumn(
+        core.makeColumn(schema, length, { children: columns }),
+        model.filter((_, row) => !gone.has(row)),
+      )
+    }),
+    { ...RUNS, numRuns: 100 },
+  )
+})
+
 test('bitmaps behave as arrays of booleans at any offset', () => {
   const bitsOf = (bits: Uint8Array, length: number) => Array.from({ length }, (_, i) => core.getBit(bits, i))
   fc.assert(

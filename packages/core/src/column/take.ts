@@ -1,5 +1,5 @@
 import { viewOf } from '../bytes.ts'
-import { type Bitmap, bitmapBytes, countBits, setPositions } from './bitmap.ts'
+import { type Bitmap, bitmapBytes } from './bitmap.ts'
 import { allocateValues, type Batch, checkOffset, type Column, layoutOf, makeColumn, type Values } from './column.ts'
 
 /** The bytes of a short string that are copied at once. */
@@ -38,11 +38,6 @@ export function takeColumn(column: Column, indices: Int32Array): Column {
 
 export function takeBatch(batch: Batch, indices: Int32Array): Batch {
   return { schema: batch.schema, length: indices.length, columns: batch.columns.map((c) => takeColumn(c, indices)) }
-}
-
-/** The rows whose bit is set. Returns the batch itself when that is all of them. */
-export function filterBatch(batch: Batch, keep: Bitmap): Batch {
-  return countBits(keep, batch.length) === batch.length ? batch : takeBatch(batch, setPositions(keep, batch.length))
 }
 
 function takeBits(bits: Bitmap | null, indices: Int32Array): Bitmap {
