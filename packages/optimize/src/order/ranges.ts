@@ -19,6 +19,7 @@ export interface Ranges {
 }
 
 const WORD = 2 ** 32
+const CELLS = 2 ** 14
 /** As many bytes as a double holds exactly. */
 const DIGEST_BYTES = 6
 
@@ -53,11 +54,13 @@ export function findRanges(column: Column, { bounds }: Ranges): Int32Array {
   const prefix = commonPrefix(bounds)
   const [digests, limits] = [digestsOf(column, prefix), digestsOf(bounds, prefix)]
   const exact = exactOrder(column, bounds)
+  const { low, scale, firsts } = gridOver(limits)
   for (let row = 0; row < found.length; row++) {
     const digest = digests[row]
-    let at = 0
-    for (let size = count; size > 1; size -= size >> 1)
-      at += (size >> 1) * Number(limits[at + (size >> 1) - 1] < digest)
+    const cell = cellOf(digest, low, scale)
+    let at = firsts[cell]
+    for (let size = firsts[cell + 1] - at + 1; size > 1; size -= size >> 1)
+      at += (size >> 1) & -Number(limits[at + (size >> 1) - 1] < digest)
     if (limits[at] === digest && exact(row, at, digest) > 0) {
       for (let end = count - 1; at < end;) {
         const middle = (at + end) >> 1
@@ -68,6 +71,25 @@ export function findRanges(column: Column, { bounds }: Ranges): Int32Array {
     found[row] = isValid(column, row) ? at : count
   }
   return found
+}
+
+/** Equal cells over the span of some ascending limits. A search needs only the limits from its cell's first to the next's. */
+function gridOver(limits: Float64Array): { low: number; scale: number; firsts: Int32Array } {
+  const finite = limits.filter(Number.isFinite)
+  const low = finite.at(0) ?? 0
+  const scale = CELLS / ((finite.at(-1) ?? 0) - low)
+  const firsts = new Int32Array(CELLS + 1)
+  for (let cell = 0, at = 0; cell <= CELLS; cell++) {
+    while (at < limits.length - 1 && cellOf(limits[at], low, scale) < cell) at++
+    firsts[cell] = at
+  }
+  return { low, scale, firsts }
+}
+
+/** Never less for a greater digest, even where the span is empty or too wide for a double. */
+function cellOf(digest: number, low: number, scale: number): number {
+  const cell = (digest - low) * scale
+  return cell >= CELLS ? CELLS - 1 : cell > 0 ? cell | 0 : 0
 }
 
 /** Compares a row of one column with a row of another that has the same digest. */
