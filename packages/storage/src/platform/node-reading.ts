@@ -10,7 +10,7 @@ const LARGEST_READ = 2 ** 30
 
 /** The bytes of a range, or as many of them as there are, in a buffer of their own. */
 export async function readRange(file: string, start: number, end = Infinity): Promise<Uint8Array> {
-  const small = end - start <= SMALL_READ ? tryBlocking(() => readAtOnce(file, start, end)) : undefined
+  const small = end - start <= SMALL_READ ? await tryBlocking(() => readAtOnce(file, start, end)) : undefined
   if (small) return small
   const handle = await open(file, 'r')
   try {

@@ -24,7 +24,7 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
 
   async function describe(path: string, file = locate(path)): Promise<FileInfo | FolderInfo | undefined> {
     try {
-      const own = tryBlocking(() => lstatSync(file, { bigint: true })) ?? (await lstat(file, { bigint: true }))
+      const own = (await tryBlocking(() => lstatSync(file, { bigint: true }))) ?? (await lstat(file, { bigint: true }))
       if (!own.isSymbolicLink()) return toEntry(path, own)
       return { ...toEntry(path, await stat(file, { bigint: true })), link: true }
     } catch (error) {
@@ -90,7 +90,7 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
       throwIfAborted(signal)
       const file = locate(path)
       const checksum = hadoopChecksum(file)
-      const isDone = tryBlocking(() => {
+      const isDone = await tryBlocking(() => {
         if (existsSync(checksum)) unlinkSync(checksum)
         unlinkSync(file)
         return true
