@@ -59,6 +59,18 @@ importers:
 
   apps/cli:
     dependencies:
+      '@aws-sdk/client-s3':
+        specifier: 3.1194.0
+        version: 3.1194.0
+      '@azure/identity':
+        specifier: 4.13.1
+        version: 4.13.1
+      '@azure/storage-blob':
+        specifier: 12.32.0
+        version: 12.32.0
+      '@google-cloud/storage':
+        specifier: 7.22.0
+        version: 7.22.0
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
@@ -101,6 +113,9 @@ importers:
       '@siltlake/spark':
         specifier: workspace:^
         version: link:../../packages/spark
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../../packages/storage
       '@siltlake/stream':
         specifier: workspace:^
         version: link:../../packages/stream

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { addAbortSignal, type Readable } from 'node:stream'
 import { DeltaError, messageOf, type StructType, throwIfAborted } from '@siltlake/core/internal'
 import { type FileData, type InputFile, readFiles, type ReadFilesOptions } from '@siltlake/formats'
+import { displayPlace, fileNotFound, isUrl, resolveLocation } from '@siltlake/storage/internal'
 import { type Command, Option } from 'commander'
 import type { Context } from './context.ts'
 import { FILE_FORMATS, wholeNumber } from './flags.ts'
@@ -45,6 +46,7 @@ export async function withInputs<Result>(
     const files: (InputFile | string)[] = []
     for (const path of paths) {
       if (path === '-') files.push(await spool(context, 'standard input', () => process.stdin, spools))
+      else if (isUrl(path)) files.push(await storedFile(context, path))
       else if (await isPipe(path)) files.push(await spool(context, path, () => createReadStream(path), spools))
       else files.push(path)
     }
@@ -54,6 +56,14 @@ export async function withInputs<Result>(
   } finally {
     await Promise.all(spools.map((handle) => handle.close()))
   }
+}
+
+async function storedFile({ terminal }: Context, url: string): Promise<InputFile> {
+  const place = resolveLocation(url)
+  const [{ store, path }, name] = [place, displayPlace(place)]
+  const info = await store.stat(path, { signal: terminal.signal })
+  if (!info) throw fileNotFound(name)
+  return { name, size: info.size, read: (start, end, signal) => store.read(path, { start, end, signal }) }
 }
 
 /** Such as a shell's `<(…)`. Whatever else is wrong with a path is for the file reader to say. */

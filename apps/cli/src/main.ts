@@ -6,6 +6,9 @@ import { formatIn, runProgram } from './program.ts'
 /** How long an interrupted command has to clean up. */
 const GRACE_MILLIS = 5000
 
+// It is about later releases of the SDK, and `silt` pins its own.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true'
+
 const args = process.argv.slice(2)
 const asJson = /^jsonl?$/.test(formatIn(args) ?? '')
 const controller = new AbortController()

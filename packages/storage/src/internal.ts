@@ -1,2 +1,3 @@
+export * from './capabilities.ts'
 export * from './location.ts'
 export * from './paths.ts'

@@ -35,3 +35,11 @@ export function decodePath(uri: string): string {
 export function fileNotFound(path: string, cause?: unknown): DeltaError {
   return new DeltaError('FILE_NOT_FOUND', `There is no file ${path}`, { path, cause })
 }
+
+/** A URL without its query, user and password. A secret key may hold slashes, so only digits pass for a port. */
+export function withoutSecrets(url: string): string {
+  return url
+    .replace(/\/\/[^/:@]*:(?!\d+\/)[^@]*@|\/\/[^/]*:[^/]*@/, '//')
+    .replace(/^(https?:\/\/)[^/]*@/i, '$1')
+    .replace(/\?.*/s, '')
+}

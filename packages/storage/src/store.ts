@@ -47,7 +47,10 @@ export interface Store {
   read(path: string, options?: ReadOptions): Promise<Uint8Array>
   /** Undefined when there is no such file. */
   stat(path: string, options?: CallOptions): Promise<FileInfo | undefined>
-  /** What lies directly in a folder, by name in ascending order. A missing folder is empty. */
+  /**
+   * What lies directly in a folder, by name in ascending order. A missing folder is empty. An object store may place a
+   * folder as if its name ended in a slash, and compare names as UTF-8.
+   */
   list(folder: string, options?: ListOptions): AsyncIterable<FileInfo | FolderInfo>
   /** Creates or replaces a file, which appears whole or not at all. If `data` throws, that error is rethrown. */
   put(path: string, data: Uint8Array | AsyncIterable<Uint8Array>, options?: CallOptions): Promise<FileInfo>
@@ -68,3 +71,35 @@ export interface FolderRemoval {
    */
   deleteFolder(path: string, options?: CallOptions & { readonly unchangedSince?: number }): Promise<boolean>
 }
+
+/** What a store adds if one request can delete many files. */
+export interface BulkDeletion {
+  /** Deletes any number of files, in no set order. Missing ones succeed. After a failure, any of them may be gone. */
+  deleteMany(paths: readonly string[], options?: CallOptions): Promise<void>
+}
+
+/** What a store adds if its service can copy a file without sending it through this process. */
+export interface ServerCopy {
+  /**
+   * Copies a file of `size` bytes from this store, or from another on the same service, to a path that is free. False
+   * means that the service would not, and the caller must copy the bytes.
+   */
+  copy(source: Store, from: string, to: string, options: CallOptions & { readonly size: number }): Promise<boolean>
+}
+
+/** What a store adds if each call crosses a network. Readers then keep more calls in flight. */
+export interface RemoteAccess {
+  readonly remote: {
+    /** How many requests the store has in flight at most. */
+    readonly concurrency: number
+    /** False if `list` is refused, as by a web server. A table's log is then found by asking for its files by name. */
+    readonly canList: boolean
+    /** Names the service and the bucket, which `url` does not: two endpoints may each have an `s3://lake/`. No secrets. */
+    identity(): Promise<string>
+    /** As `read`, with the version of the file that the bytes are from. `info` is absent for a range with no bytes. */
+    readTagged(path: string, options?: ReadOptions): Promise<{ bytes: Uint8Array; info?: FileInfo }>
+  }
+}
+
+/** A bucket or container of an object store. */
+export type CloudStore = Required<Store> & BulkDeletion & ServerCopy & RemoteAccess

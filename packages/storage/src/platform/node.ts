@@ -9,6 +9,8 @@ import { tryBlocking } from './node-blocking.ts'
 import { readRange } from './node-reading.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
+export { cloudStore, prepareForSdk } from './node-clouds.ts'
+
 const FIRST_PAGE = 32
 const LARGEST_PAGE = 512
 

@@ -1,5 +1,5 @@
 import { DeltaError } from '@siltlake/core/internal'
-import type { FolderRemoval, Store } from '../store.ts'
+import type { CloudStore, FolderRemoval, Store } from '../store.ts'
 
 function noDisk(): never {
   throw new DeltaError('UNSUPPORTED_STORE', 'Local files need Node; give the table a storage such as memoryStore()')
@@ -7,3 +7,12 @@ function noDisk(): never {
 
 export const localStore: (root?: string) => Required<Store> & FolderRemoval = noDisk
 export const localUrl: (path: string) => string = noDisk
+
+export function cloudStore(scheme: string, _host: string): CloudStore | undefined {
+  const message = `Outside Node, ${scheme}:// locations need a Store: give the table one as storage`
+  throw new DeltaError('UNSUPPORTED_STORE', message)
+}
+
+export function prepareForSdk(): Readonly<Record<string, string | undefined>> {
+  return {}
+}
