@@ -97,7 +97,7 @@ export const SETTINGS = {
   'spark.databricks.delta.snapshotPartitions': {
     type: integer(1),
     default: '10',
-    doc: 'How many shards of the log are read and parsed at once.',
+    doc: 'How many shards of the log are read and parsed at once. A shard is one file on a disk, and up to eight on a remote store.',
   },
   'spark.databricks.delta.vacuum.logging.enabled': {
     type: BOOLEAN,
@@ -119,6 +119,11 @@ export const SETTINGS = {
   'silt.memory.limit': {
     type: SIZE,
     doc: 'The memory budget of the process. Unset, it is half of what the container allows and at most 1 GiB.',
+  },
+  'silt.s3.sharedWriters': {
+    type: BOOLEAN,
+    default: 'false',
+    doc: 'Says that you keep Spark and Databricks from writing an S3 table at the same time as Siltlake, and so ends the [warning](stores.md#sharing-an-s3-table-with-spark) about them.',
   },
   'silt.threads': {
     type: integer(0, 1024),

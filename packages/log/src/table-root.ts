@@ -2,6 +2,7 @@ import { DeltaError, hasCode } from '@siltlake/core/internal'
 import type { ByteSource } from '@siltlake/parquet-io/internal'
 import type { FileInfo, Store } from '@siltlake/storage'
 import {
+  callsAtOnce,
   decodePath,
   displayPlace,
   isUrl,
@@ -84,8 +85,13 @@ export class TableRoot {
 
   checkWritable(): void {
     if (this.store.create) return
-    const message = `Cannot write ${this.location}: its store cannot create a file only if it is absent, so commits could be lost`
+    const message = `Cannot write ${this.location}: its store is read-only, or cannot create a file only if it is absent, which commits need`
     throw new DeltaError('UNSUPPORTED_STORE', message, { table: this.location })
+  }
+
+  /** How many store calls to have in flight, where `onDisk` would do for a disk. */
+  atOnce(onDisk: number): number {
+    return callsAtOnce(this.store, onDisk)
   }
 
   /** A file of a known size, for the Parquet reader. */

@@ -47,7 +47,7 @@ export async function* openFiles<File extends DataFile>(
   const open = fileOpener(root, query, options)
   const explained = (file: File): Promise<OpenFile<File>> =>
     open(file).catch((error: unknown) => Promise.reject(explainMissingFile(error, root, origin.version)))
-  yield* mapOrdered(files, explained, { concurrency: options.lazy ? 2 : FILES_OPENED_AHEAD })
+  yield* mapOrdered(files, explained, { concurrency: options.lazy ? 2 : root.atOnce(FILES_OPENED_AHEAD) })
 }
 
 /** Runs a query over files, and gives the row groups that have selected rows, in order. */
@@ -69,6 +69,7 @@ export async function* readOpenFiles<File extends DataFile>(
 ): AsyncGenerator<FileBatch<File>> {
   const { signal } = options
   const { layout, dataSchema, predicate, keep, output, outputSchema } = query
+  const ahead = 2 * poolSize() + origin.table.root.atOnce(2)
   let bytesSoFar = 0
 
   async function* rowGroups(): AsyncGenerator<{
@@ -116,7 +117,7 @@ export async function* readOpenFiles<File extends DataFile>(
       const rows = options.positions ? filePositions(positions, batch.length, firstRow) : undefined
       return { source, batch: { ...batch, schema: outputSchema }, positions: rows }
     },
-    { concurrency: options.lazy ? Math.max(1, poolSize()) : 2 * poolSize() + 2, weigh: ({ bytes }) => bytes },
+    { concurrency: options.lazy ? Math.max(1, poolSize()) : ahead, weigh: ({ bytes }) => bytes },
   )
   for await (const result of results) {
     throwIfAborted(signal)

@@ -1,6 +1,7 @@
 import { mapAll } from '@siltlake/compute/internal'
-import { type OperationOptions, throwIfAborted } from '@siltlake/core/internal'
-import type { FolderRemoval, Store } from '@siltlake/storage'
+import type { OperationOptions } from '@siltlake/core/internal'
+import type { BulkDeletion, FolderRemoval, Store } from '@siltlake/storage'
+import { deleteFiles } from '@siltlake/storage/internal'
 import { CALLS_AT_ONCE } from './candidates.ts'
 import type { LateCommits } from './late-commits.ts'
 import type { PreparedVacuum } from './plan.ts'
@@ -20,16 +21,19 @@ export async function sweep(
   { signal, onProgress }: OperationOptions,
 ): Promise<void> {
   const { root } = snapshot.table
-  const store: Store & Partial<FolderRemoval> = root.store
+  const store: Store & Partial<BulkDeletion & FolderRemoval> = root.store
   const total = plan.files.length
   for (let start = 0; start < total; start += BATCH_FILES) {
     await late.catchUp(signal)
     const batch = plan.files.slice(start, start + BATCH_FILES).filter(({ path }) => !late.mayNeed(path))
-    await mapAll(batch, CALLS_AT_ONCE, async ({ path, size }) => {
-      throwIfAborted(signal)
-      await store.delete(root.child(path), { signal })
-      tally.numDeletedFiles++
-      tally.sizeOfDeletedData += size
+    await mapAll(store.deleteMany ? [batch] : batch.map((file) => [file]), CALLS_AT_ONCE, async (files) => {
+      await deleteFiles(
+        store,
+        files.map(({ path }) => root.child(path)),
+        signal,
+      )
+      tally.numDeletedFiles += files.length
+      for (const { size } of files) tally.sizeOfDeletedData += size
     })
     onProgress?.({ phase: 'delete', unit: 'files', done: Math.min(total, start + BATCH_FILES), total })
   }

@@ -2,6 +2,7 @@ import { getSetting } from '@siltlake/config/internal'
 import { checkOptions, DeltaError, messageOf, quote, type Warning } from '@siltlake/core/internal'
 import type { ChangeResult, Commit, TableRef } from '@siltlake/log'
 import { resolveTable, type TableHandle, TableTransaction } from '@siltlake/log/internal'
+import { isS3 } from '@siltlake/storage/internal'
 import { LateCommits } from './late-commits.ts'
 import { writeMarker } from './marker.ts'
 import { type PreparedVacuum, prepareVacuum } from './plan.ts'
@@ -80,7 +81,7 @@ async function execute(
 
 /** As in Spark, not on S3, where other engines' commits may not be safe beside a second writer. */
 function isLogged({ session, root }: TableHandle): boolean {
-  return getSetting(session, 'spark.databricks.delta.vacuum.logging.enabled') ?? !/^s3[an]?:/i.test(root.store.url)
+  return getSetting(session, 'spark.databricks.delta.vacuum.logging.enabled') ?? !isS3(root.store)
 }
 
 function startCommit({ plan, snapshot }: PreparedVacuum): Commit {

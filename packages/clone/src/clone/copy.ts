@@ -1,6 +1,7 @@
 import { mapOrdered } from '@siltlake/compute/internal'
 import { DeltaError, type OperationOptions, viewOf } from '@siltlake/core/internal'
 import { explainMissingFile, type TableRoot, type TableSnapshot } from '@siltlake/log/internal'
+import type { ServerCopy, Store } from '@siltlake/storage'
 import { sizeOf } from '../plan.ts'
 
 /** One file to copy, by its paths in the source's store and the target's. */
@@ -33,6 +34,9 @@ export async function copyFiles(
   }
 
   async function copyOne(copy: Copy): Promise<void> {
+    const store: Store & Partial<ServerCopy> = target.store
+    if (await store.copy?.(source.table.root.store, copy.from, copy.to, { size: copy.size, signal }))
+      return advance(copy.size)
     if (copy.size > CHUNK_BYTES) {
       await target.store.put(copy.to, chunks(copy), { signal })
       return
@@ -44,7 +48,7 @@ export async function copyFiles(
   }
 
   const weigh = ({ size }: Copy): number => Math.min(size, CHUNK_BYTES)
-  for await (const _ of mapOrdered(copies, copyOne, { concurrency: COPIES_AT_ONCE, weigh })) continue
+  for await (const _ of mapOrdered(copies, copyOne, { concurrency: target.atOnce(COPIES_AT_ONCE), weigh })) continue
 }
 
 /** Whether the file at `copy.to` has just the bytes of its original. */

@@ -10,7 +10,7 @@ import {
 } from '@siltlake/core/internal'
 import { fileSchema, openParquet, type ParquetFile, planRead, readBatches } from '@siltlake/parquet-io/internal'
 import type { FileInfo } from '@siltlake/storage'
-import { baseName, decodePath } from '@siltlake/storage/internal'
+import { baseName, decodePath, remoteOf } from '@siltlake/storage/internal'
 import { type Action, type FileAction, isFileAction, ofKind } from '../actions/actions.ts'
 import { corruptLog } from '../actions/from-json.ts'
 import { JsonLogFile } from '../segment/json-log-file.ts'
@@ -36,6 +36,8 @@ export class CheckpointReader implements CheckpointFiles {
   readonly parts: readonly FileInfo[]
   readonly #root: TableRoot
   #state: readonly Action[] | undefined
+  /** A lone Parquet file as `stateActions` opened it, which spares the next read of its file actions a request. */
+  #opened: ParquetFile | undefined
   #kept: { readonly tombstones: boolean; readonly pages: readonly FileAction[][] } | undefined
 
   constructor(root: TableRoot, { version, parts }: CheckpointFiles) {
@@ -49,6 +51,7 @@ export class CheckpointReader implements CheckpointFiles {
     const read = async (part: FileInfo): Promise<readonly Action[]> => {
       if (part.path.endsWith('.json')) return new JsonLogFile(this.#root, part).read({ skipFiles: true, signal })
       const file = await openParquet(this.#root.source(part.path, part.size), { signal })
+      if (this.parts.length === 1 && remoteOf(this.#root.store)) this.#opened = file
       const pages: Action[][] = []
       for await (const batch of readBatches(file, planRead(file, STATE_SCHEMA), { signal }))
         pages.push(decode(file, batch, actionsFromRows))
@@ -95,8 +98,10 @@ export class CheckpointReader implements CheckpointFiles {
       }
     }
     const files = [...this.parts.filter(({ path }) => !path.endsWith('.json')), ...(await this.sidecars(options))]
-    const open = ({ path, size }: (typeof files)[number]): Promise<ParquetFile> =>
-      openParquet(this.#root.source(path, size), { signal })
+    const opened = this.#opened
+    this.#opened = undefined
+    const open = async ({ path, size }: (typeof files)[number]): Promise<ParquetFile> =>
+      opened && path === first.path ? opened : openParquet(this.#root.source(path, size), { signal })
     for await (const file of mapOrdered(files, open, { concurrency: shards }))
       yield* parquetFileActions(file, tombstones, signal)
   }

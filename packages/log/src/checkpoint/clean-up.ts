@@ -1,5 +1,6 @@
 import { mapAll } from '@siltlake/compute/internal'
 import { getProperty } from '@siltlake/config/internal'
+import { deleteFiles } from '@siltlake/storage/internal'
 import { supports, unsupportedForWriting } from '../protocol/protocol.ts'
 import { type CheckpointFiles, completeCheckpoints, listLog, walkLog } from '../segment/listing.ts'
 import { type LogEntry, SIDECAR_FOLDER, toLogEntry } from '../segment/log-names.ts'
@@ -11,7 +12,7 @@ import { expiryCutoff } from './retention.ts'
 import { writeCheckpoint } from './write-checkpoint.ts'
 
 const DAY = 86_400_000
-const DELETES_AT_ONCE = 16
+const COMMITS_IN_BULK = 1000
 
 /** How far a clean-up may go: the oldest version that it leaves is no later than either. */
 export interface LogLimit {
@@ -39,10 +40,13 @@ export async function cleanUpLog(snapshot: TableSnapshot, signal?: AbortSignal, 
   if (doomed.length === 0) return 0
 
   await prepareBase(snapshot, base, signal)
-  // Commits go first and oldest first, so an interrupted clean-up leaves an unbroken history.
-  for (const { kind, info } of doomed) if (kind === 'commit') await root.store.delete(info.path, { signal })
+  // Commits go first and oldest first, so an interrupted clean-up leaves an unbroken history, but for the
+  // expired commits of one bulk request.
+  const commits = doomed.filter(({ kind }) => kind === 'commit').map(({ info }) => info.path)
+  const step = 'deleteMany' in root.store ? COMMITS_IN_BULK : 1
+  for (let at = 0; at < commits.length; at += step) await deleteFiles(root.store, commits.slice(at, at + step), signal)
   const rest = doomed.filter(({ kind }) => kind !== 'commit').map(({ info }) => info.path)
-  await mapAll(rest, DELETES_AT_ONCE, (path) => root.store.delete(path, { signal }))
+  await deleteFiles(root.store, rest, signal)
   return doomed.length + (await cleanUpSidecars(snapshot, signal))
 }
 
@@ -98,6 +102,6 @@ async function cleanUpSidecars({ table }: TableSnapshot, signal?: AbortSignal): 
     new CheckpointReader(root, files).sidecars({ shards, signal }),
   )
   for (const { path } of used.flat()) unused.delete(path)
-  await mapAll(unused, DELETES_AT_ONCE, (path) => root.store.delete(path, { signal }))
+  await deleteFiles(root.store, [...unused], signal)
   return unused.size
 }

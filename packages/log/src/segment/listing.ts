@@ -1,7 +1,8 @@
 import type { FileInfo } from '@siltlake/storage'
-import { baseName } from '@siltlake/storage/internal'
+import { baseName, remoteOf } from '@siltlake/storage/internal'
 import type { TableRoot } from '../table-root.ts'
 import { type LogEntry, toLogEntry, versionPrefix } from './log-names.ts'
+import { probeLog } from './probe.ts'
 
 export interface ListRange {
   readonly from?: number
@@ -21,6 +22,7 @@ export async function* walkLog(
   root: TableRoot,
   { from = 0, to = Infinity, signal }: ListRange,
 ): AsyncGenerator<LogEntry> {
+  if (remoteOf(root.store)?.canList === false) return yield* probeLog(root, from, to, signal)
   for await (const info of root.store.list(root.logFolder, { startAfter: versionPrefix(from), signal })) {
     if (baseName(info.path) > ':') return
     const entry = info.kind === 'file' ? toLogEntry(info) : undefined

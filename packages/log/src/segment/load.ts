@@ -1,3 +1,4 @@
+import { mapAll } from '@siltlake/compute/internal'
 import { DeltaError, hasCode } from '@siltlake/core/internal'
 import type { Action } from '../actions/actions.ts'
 import { readCheckpointHint } from '../checkpoint/hint.ts'
@@ -80,7 +81,8 @@ async function stateIn(files: readonly JsonLogFile[], { shards, signal }: LoadOp
 async function loadWhole(root: TableRoot, segment: Segment, options: LoadOptions): Promise<LoadedVersion> {
   const { version, checkpoint, tail } = segment
   try {
-    const actions = [...((await checkpoint?.stateActions(options)) ?? []), ...(await stateIn(tail, options))]
+    const reads = [async () => (await checkpoint?.stateActions(options)) ?? [], () => stateIn(tail, options)]
+    const actions = (await mapAll(reads, reads.length, (read) => read())).flat()
     return { segment, state: applyActions(undefined, actions, root.location, version) }
   } catch (error) {
     if (!hasCode(error, 'CORRUPT_FILE') && !hasCode(error, 'CORRUPT_LOG')) throw error

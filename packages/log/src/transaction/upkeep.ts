@@ -7,6 +7,7 @@ import type { Snapshot, TableSnapshot } from '../snapshot.ts'
 import type { DeltaTable } from '../table.ts'
 import type { PreparedCommit } from './commit-actions.ts'
 import { withDefaultHooks } from './hooks.ts'
+import { sharedWriterWarnings } from './shared-writers.ts'
 import type { InternalCommit } from './transaction.ts'
 
 /** What a hook is told. */
@@ -50,6 +51,8 @@ export async function runUpkeep(
     })
   }
 
+  // The commit has landed, so a failure to look at its neighbours is no news for the caller.
+  const sharing = sharedWriterWarnings(snapshot).catch(() => [])
   const due =
     commit.checkpoint ||
     (version > 0 && version % getProperty(table.session, properties, 'delta.checkpointInterval') === 0)
@@ -63,6 +66,7 @@ export async function runUpkeep(
       await writeChecksum(snapshot, totals, prepared)
     })
   }
+  warnings.push(...(await sharing))
   if (due) await attempt('CHECKPOINT_FAILED', 'its checkpoint or log clean-up', () => checkpointSnapshot(snapshot))
   for (const hook of withDefaultHooks(table.hooks)) {
     await attempt('HOOK_FAILED', `the hook ${hook.name}`, async () => {
