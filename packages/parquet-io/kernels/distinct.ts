@@ -3,8 +3,8 @@
 // `numbers`, and return how many there are, or -1 for more than `most`.
 import { matchLength } from './memory'
 
-const MIX: u64 = 0x9e3779b97f4a7c15
-const OTHER_MIX: u64 = 0xc2b2ae3d27d4eb4f
+const MIX = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15
+const OTHER_MIX = ((0xc2b2ae3d as u64) << 32) | 0x27d4eb4f
 /** Probes past the first that a value may take on average. Only values made to collide come near it. */
 const PROBES_PER_VALUE: i64 = 16
 
