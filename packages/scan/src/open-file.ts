@@ -1,8 +1,8 @@
-import { type Bitmap, type ColumnStats, countBits, notBits, sliceBits } from '@siltlake/core/internal'
-import { compilePruner } from '@siltlake/expr/internal'
-import { type AddFile, exactStats, partitionScalar, readDeletionVector, type TableRoot } from '@siltlake/log/internal'
-import { columnStats, openParquet, type ParquetFile, planRead, type ReadPlan } from '@siltlake/parquet-io/internal'
+import { type Bitmap, countBits, notBits, sliceBits } from '@siltlake/core/internal'
+import { type AddFile, readDeletionVector, type TableRoot } from '@siltlake/log/internal'
+import { openParquet, type ParquetFile, planRead, type ReadPlan } from '@siltlake/parquet-io/internal'
 import type { Query } from './query.ts'
+import { rowGroupTest } from './row-group-test.ts'
 
 /** What reading needs to know of a data file or a change file. */
 export type DataFile = Pick<
@@ -50,27 +50,4 @@ export function fileOpener<File extends DataFile>(
     })
     return { file, parquet, plan, deleted, rowGroups }
   }
-}
-
-function rowGroupTest({
-  layout,
-  predicate,
-  pruneBy = predicate,
-}: Query): (file: DataFile, parquet: ParquetFile, plan: ReadPlan, index: number) => boolean {
-  if (!pruneBy) return () => true
-  const pruner = compilePruner(pruneBy)
-  const columns = pruner.paths.map((path) => layout.fieldsOn(path) ?? [])
-  return (file, parquet, plan, index) =>
-    pruner.mayMatch(
-      columns.map((fields): ColumnStats | undefined =>
-        layout.partitionFields.includes(fields[0])
-          ? exactStats(partitionScalar(layout, fields[0], file))
-          : columnStats(
-              parquet,
-              plan,
-              index,
-              fields.map((f) => layout.physicalName(f)),
-            ),
-      ),
-    )
 }

@@ -9,6 +9,7 @@ import {
   referencedPaths,
 } from '@siltlake/expr/internal'
 import { ROW_ID_COLUMN_KEY, ROW_VERSION_COLUMN_KEY, type TableLayout, tracksRows } from '@siltlake/log/internal'
+import { VariantPaths } from './variant-paths.ts'
 
 export interface QuerySpec {
   /** Every column when absent. */
@@ -21,6 +22,7 @@ export interface QuerySpec {
 /** What to read from each file, and what to make of it. */
 export interface Query {
   readonly layout: TableLayout
+  /** As `output`, it is over rows of `dataSchema`, where a VARIANT may stand as some of its parts. */
   readonly predicate?: Bound
   /** Skips row groups in place of `predicate`, and filters no row. It may use only columns that are read. */
   readonly pruneBy?: Bound
@@ -70,13 +72,16 @@ export function planQuery(
   const outputPaths = named.flatMap(({ expr }) => referencedPaths(expr))
   const paths = [...outputPaths, ...(predicate ? referencedPaths(predicate) : [])]
   const data = prune(layout.dataSchema, paths)
+  const output = named.map(({ expr }) => expr)
+  const variants = new VariantPaths(predicate ? [...output, predicate] : output)
   return {
     layout,
-    predicate,
-    output: named.map(({ expr }) => expr),
+    predicate: predicate && variants.rewrite(predicate),
+    pruneBy: predicate,
+    output: output.map((expr) => variants.rewrite(expr)),
     outputSchema: structType(named.map(({ name, expr }) => field(name, expr.type, expr.nullable))),
-    dataSchema: structType([...data.fields, ...hidden]),
-    fileSchema: structType([...layout.toPhysical(data).fields, ...hidden]),
+    dataSchema: structType([...variants.schema(data, data).fields, ...hidden]),
+    fileSchema: structType([...variants.schema(layout.toPhysical(data), data).fields, ...hidden]),
     partitionFields: layout.partitionFields.filter(({ name }) => paths.some(([first]) => first === name)),
     keep: [...new Set(outputPaths.map(([name]) => name))],
     rowIds: hidden.length > 0,

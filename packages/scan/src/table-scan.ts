@@ -52,7 +52,7 @@ export class TableScan {
 
   async count(): Promise<number> {
     const { layout } = this.#snapshot
-    const { predicate } = this.#query
+    const { pruneBy: predicate } = this.#query
     const { limit = Infinity } = this.#options
     const byPartition = !predicate || isPartitionOnly(layout, predicate)
     const pages = this.#pages()
@@ -90,12 +90,16 @@ export class TableScan {
       rowGroups.read += kept.length
       for (const { index } of kept) bytesToRead += rowGroupSize(parquet, plan, index).fetched
     }
-    const columns = new Set([...output, ...(predicate ? [predicate] : [])].flatMap(referencedPaths).map(formatPath))
+    const nameOf = (path: readonly string[]): string =>
+      this.#snapshot.layout.fieldsOn(path.slice(0, -1))?.at(-1)?.type.kind === 'variant'
+        ? `${formatPath(path.slice(0, -1))}:${path[path.length - 1].replace(/^\$\.?/, '')}`
+        : formatPath(path)
+    const columns = new Set([...output, ...(predicate ? [predicate] : [])].flatMap(referencedPaths).map(nameOf))
     return { version: this.#snapshot.version, columns: [...columns], files, rowGroups, bytesToRead }
   }
 
   async *#pages(onListed?: (files: number) => void): AsyncGenerator<readonly AddFile[]> {
-    const filter = fileFilter(this.#snapshot.layout, this.#query.predicate)
+    const filter = fileFilter(this.#snapshot.layout, this.#query.pruneBy)
     for await (const page of this.#snapshot.filePages(this.#options.signal)) {
       onListed?.(page.length)
       yield filter(page)

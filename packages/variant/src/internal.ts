@@ -1,4 +1,5 @@
 export * from './check-column.ts'
+export { isString } from './exact-type.ts'
 export * from './from-column.ts'
 export * from './infer.ts'
 export * from './layout.ts'

@@ -22,7 +22,7 @@ type PartWriter = (row: number) => boolean
 interface Context {
   readonly builder: VariantBuilder
   /** The dictionary of the row that is being built. */
-  keys(): Dictionary
+  readonly keys: () => Dictionary
 }
 
 const NO_KEYS = new Dictionary().open(Uint8Array.of(1, 0, 0))

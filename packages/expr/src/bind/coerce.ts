@@ -1,4 +1,5 @@
 import { type DataType, isIntegral, isNumeric, isTimestamp, type Scalar, MAX_PRECISION } from '@siltlake/core/internal'
+import { hasVariant } from '@siltlake/variant/internal'
 import { type Bound, call, literal } from '../bound.ts'
 import { canAssign, canCast } from '../cast/rules.ts'
 import { converter } from '../cast/scalar-cast.ts'
@@ -53,11 +54,17 @@ export function oneOf(...types: DataType[]): TypeFamily {
 /** A cast that is known to be allowed. */
 export function convert(expr: Bound, type: DataType, lenient = false): Bound {
   if (sameSqlType(expr.type, type)) return expr
-  const constant =
-    expr.op === 'literal' ? (expr.value === null ? null : converter(expr.type, type)(expr.value)) : undefined
+  if (expr.op === 'literal' && expr.value === null) return literal(type, null)
+  const ofVariants = hasVariant(expr.type) || hasVariant(type)
+  const constant = expr.op === 'literal' && !ofVariants ? converter(expr.type, type)(expr.value) : undefined
   if (constant !== undefined) return literal(type, constant)
-  // NaN has no decimal, and becomes null.
-  const node = call('cast', [expr], type, expr.nullable || lenient || type.kind === 'decimal')
+  // NaN has no decimal, and becomes null, as does the variant null.
+  const node = call(
+    'cast',
+    [expr],
+    type,
+    expr.nullable || lenient || type.kind === 'decimal' || expr.type.kind === 'variant',
+  )
   return lenient ? { ...node, lenient } : node
 }
 
@@ -75,7 +82,7 @@ export function cast(expr: Bound, type: DataType, lenient = false): Bound {
 export function coerceArgument(name: string, index: number, arg: Bound, wanted: Parameter): Bound {
   if ('has' in wanted && wanted.has(arg.type)) return arg
   const type = 'has' in wanted ? wanted.fallback : wanted
-  const fromText = arg.type.kind === 'string' && isAtomic(type)
+  const fromText = arg.type.kind === 'string' && isAtomic(type) && type.kind !== 'variant'
   if (fromText || (canAssign(arg.type, type) && (wanted !== INTEGRAL || arg.type.kind === 'void')))
     return convert(arg, type)
   const label = 'has' in wanted ? wanted.label : sqlTypeName(wanted)

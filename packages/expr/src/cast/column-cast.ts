@@ -13,10 +13,12 @@ import {
   type Scalar,
   visibleElements,
 } from '@siltlake/core/internal'
+import { hasVariant, toVariantColumn } from '@siltlake/variant/internal'
 import { floatingColumn, fromDoubles, toDoubles } from '../evaluate/doubles.ts'
 import { fastReader, mapRows } from '../evaluate/rows.ts'
 import { isExact, scaleOf } from '../types/numeric.ts'
 import { isAtomic, sameSqlType } from '../types/sql-types.ts'
+import { castFromVariant } from './from-variant.ts'
 import { castFailure, converter } from './scalar-cast.ts'
 
 const MICROS_PER_DAY = 86_400_000_000
@@ -26,8 +28,11 @@ export function castColumn(column: Column, to: DataType, active: Bitmap | null, 
   const { type: from, length } = column
   if (from.kind === 'void') return nullColumn(to, length)
   const live = andBits(column.validity, active, length)
+  if (to.kind === 'variant') return toVariantColumn({ ...column, validity: live })
+  if (from.kind === 'variant') return castFromVariant(column, to, live, lenient)
   // A lenient cast of a map fails as a whole, as its keys cannot become null.
-  if (!isAtomic(to) && !(lenient && to.kind === 'map')) return castMembers({ ...column, validity: live }, to, lenient)
+  const failsWhole = lenient && to.kind === 'map' && !hasVariant(from) && !hasVariant(to)
+  if (!isAtomic(to) && !failsWhole) return castMembers({ ...column, validity: live }, to, lenient)
   const sameBytes = (isTimestamp(from) && isTimestamp(to)) || (layoutOf(from) === 'bytes' && to.kind === 'binary')
   if (sameBytes || (isAtomic(to) && sameSqlType(from, to))) return { ...column, type: to }
   const convert = converter(from, to)

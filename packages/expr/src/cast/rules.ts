@@ -23,13 +23,23 @@ export function canAssign(from: DataType, to: DataType): boolean {
 /** Whether Spark allows the CAST in ANSI mode. */
 export function canCast(from: DataType, to: DataType): boolean {
   if (canAssign(from, to)) return true
-  if (to.kind === 'string') return !someType(from, (type) => type.kind === 'variant')
+  if (to.kind === 'string') return true
+  if (to.kind === 'variant') return fitsVariant(from, false)
+  if (from.kind === 'variant') return fitsVariant(to, true) && !someType(to, ({ kind }) => kind === 'void')
   if (!isAtomic(from) || !isAtomic(to)) return membersAllow(canCast, from, to)
-  if (from.kind === 'string') return to.kind !== 'variant' && to.kind !== 'void'
+  if (from.kind === 'string') return to.kind !== 'void'
   const [number, other] = isNumeric(from) ? [from, to] : [to, from]
   if (!isNumeric(number)) return false
   if (intervalKind(other)) return intervalKind(other) !== 'calendar' && isExact(number)
   return other.kind === 'boolean' || other.kind === 'timestamp'
+}
+
+/** Whether a variant has a form for every value of the type. A cast makes no objects, as they lose the order of fields. */
+export function fitsVariant(type: DataType, objects: boolean): boolean {
+  return !someType(type, (inner) => {
+    if (inner.kind === 'map') return !objects || inner.keyType.kind !== 'string'
+    return intervalKind(inner) !== undefined || (inner.kind === 'struct' && !objects)
+  })
 }
 
 /** Whether the cast never puts two values in the opposite order. */

@@ -5,9 +5,13 @@ import {
   formatDate,
   formatScaled,
   formatTimestamp,
+  primitiveText,
   quote,
   type Scalar,
   shortestFloat,
+  type VariantParts,
+  type VariantPrimitive,
+  variantToJson,
 } from '@siltlake/core/internal'
 import { formatInterval } from '../time/interval.ts'
 import { type Interval, unitsOf } from '../types/sql-types.ts'
@@ -41,6 +45,8 @@ export function textMaker(type: DataType): (value: Scalar) => string {
     case 'timestamp':
     case 'timestamp_ntz':
       return (value) => formatTimestamp(value as bigint, ' ').replace(/\.?0{1,6}$/, '')
+    case 'variant':
+      return (value) => variantText(value as VariantParts)
     case 'array':
       return (value) => `[${(value as Scalar[]).map((item) => member(item, 0)).join(', ')}]`
     case 'map':
@@ -50,6 +56,32 @@ export function textMaker(type: DataType): (value: Scalar) => string {
     default:
       return String
   }
+}
+
+type Digits = { readonly value: bigint; readonly scale: number }
+
+/** Spark sees the decimals of a variant in this form. */
+export function withoutTrailingZeros({ value, scale }: Digits): Digits {
+  for (; scale > 0 && value % 10n === 0n; scale--) value /= 10n
+  return { value, scale }
+}
+
+/** A variant's JSON, as Spark writes it. */
+export function variantText(parts: VariantParts): string {
+  return withJavaEscapes(variantToJson(parts, sparkText))
+}
+
+function sparkText(primitive: VariantPrimitive): string {
+  const { kind, value } = primitive
+  if (kind === 'float' || kind === 'double') return floatingText(value, kind === 'float')
+  if (kind === 'timestamp' || kind === 'timestamp_ntz')
+    return textMaker({ kind })(value) + (kind === 'timestamp' ? '+00:00' : '')
+  return primitiveText(kind === 'decimal' ? { kind, ...withoutTrailingZeros(primitive) } : primitive)
+}
+
+/** Java writes the digits of an escape in capitals. */
+function withJavaEscapes(json: string): string {
+  return json.replace(/\\(?:\\|u(00..))/g, (all, code?: string) => (code ? `\\u${code.toUpperCase()}` : all))
 }
 
 /** A value for a message. */

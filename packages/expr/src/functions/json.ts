@@ -2,7 +2,6 @@ import {
   arrayType,
   type DataType,
   DeltaError,
-  hasCode,
   mapFields,
   mapType,
   quote,
@@ -12,7 +11,7 @@ import {
 import { coerceArgument, constantOf } from '../bind/coerce.ts'
 import { type Bound, call } from '../bound.ts'
 import { failure, mismatch } from '../failure.ts'
-import { parseDataType, parseSchema } from '../syntax/schema.ts'
+import { parseTypeOrSchema } from '../syntax/schema.ts'
 import { formatJsonTree, type JsonTree, parseJsonTree } from '../text/json-tree.ts'
 import { type JsonOptions, jsonReader, jsonWriter } from '../text/json-values.ts'
 import { INTEGER, isAtomic, sqlTypeName, STRING } from '../types/sql-types.ts'
@@ -64,18 +63,9 @@ function bindOptions(name: string, index: number, given: Bound | undefined): Bou
 
 function checkJsonType(name: string, type: DataType): void {
   const isUnfit = (inner: DataType): boolean =>
-    inner.kind === 'variant' || (name === 'from_json' && inner.kind === 'map' && inner.keyType.kind !== 'string')
-  if (isAtomic(type) || someType(type, isUnfit))
+    name === 'from_json' && (inner.kind === 'variant' || (inner.kind === 'map' && inner.keyType.kind !== 'string'))
+  if ((isAtomic(type) && type.kind !== 'variant') || someType(type, isUnfit))
     throw mismatch(`${name} works on structs, arrays and maps of plain values, not ${sqlTypeName(type)}`)
-}
-
-function declaredType(ddl: string): DataType {
-  try {
-    return parseDataType(ddl)
-  } catch (error) {
-    if (hasCode(error, 'SYNTAX_ERROR')) return parseSchema(ddl)
-    throw error
-  }
 }
 
 export const JSON_FUNCTIONS: Functions = {
@@ -115,7 +105,7 @@ export const JSON_FUNCTIONS: Functions = {
     bind([text, schema, options], { name }) {
       const ddl = constantOf(name, 'schema', schema)
       if (typeof ddl !== 'string') throw mismatch("The schema of from_json must be a string such as 'a INT, b STRING'")
-      const type = mapFields(declaredType(ddl), (member) => ({ ...member, nullable: true }))
+      const type = mapFields(parseTypeOrSchema(ddl), (member) => ({ ...member, nullable: true }))
       checkJsonType(name, type)
       return call(name, [coerceArgument(name, 0, text, STRING), ...bindOptions(name, 2, options)], type)
     },

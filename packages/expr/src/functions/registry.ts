@@ -20,6 +20,7 @@ import { STRINGS } from './strings.ts'
 import { TIME_ARITHMETIC } from './time-arithmetic.ts'
 import { TIME_CONVERSION } from './time-conversion.ts'
 import { TIME_FIELDS } from './time-fields.ts'
+import { VARIANTS } from './variants.ts'
 import { WORDS } from './words.ts'
 
 const FAMILIES = [
@@ -43,6 +44,7 @@ const FAMILIES = [
   TIME_ARITHMETIC,
   TIME_CONVERSION,
   TIME_FIELDS,
+  VARIANTS,
   WORDS,
 ]
 

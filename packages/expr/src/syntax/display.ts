@@ -1,3 +1,4 @@
+import { parseVariantPath } from '@siltlake/core/internal'
 import { toHex } from '../cast/hex.ts'
 import { textMaker } from '../cast/to-text.ts'
 import { sqlTypeName } from '../types/sql-types.ts'
@@ -9,6 +10,12 @@ const INFIX = new Set('+ - * / % div & | ^ << >> >>> = <=> < <= > >= and or'.spl
 export function outputName(expr: Expr): string {
   if (expr.kind === 'name') return expr.parts[expr.parts.length - 1]
   if (expr.kind === 'alias') return expr.name
+  const path = expr.kind === 'call' && expr.name === ':' ? expr.args[1] : undefined
+  const key =
+    path?.kind === 'literal'
+      ? parseVariantPath(path.value as string).findLast((step) => typeof step === 'string')
+      : undefined
+  if (key !== undefined) return key
   const keepsName = expr.kind === 'cast' && expr.of.kind === 'name' && expr.of.parts.length === 1
   return display(keepsName ? expr.of : expr)
 }
@@ -59,6 +66,8 @@ function displayCall(name: string, args: string[]): string {
       return `~${first}`
     case '[]':
       return `${first}[${second}]`
+    case ':':
+      return `variant_get(${first}, ${second})`
     case 'isnull':
       return `(${first} IS NULL)`
     case 'isnotnull':

@@ -5,6 +5,7 @@ import { parseWhole, type TokenCursor } from './cursor.ts'
 import { readCastType } from './data-type.ts'
 import { readKeywordArguments } from './keyword-calls.ts'
 import { readLiteral } from './literal.ts'
+import { readVariantPath } from './variant-path.ts'
 
 /** How tightly each operator on values binds. */
 const PRECEDENCE = new Map(
@@ -136,6 +137,7 @@ function readUnary(cursor: TokenCursor): Expr {
     const added = cursor.grammar?.suffix(cursor, of)
     if (added) of = added
     else if (cursor.accept('::')) of = { kind: 'cast', of, type: readCastType(cursor), lenient: false }
+    else if (cursor.accept(':')) of = readVariantPath(cursor, of)
     else if (cursor.accept('.')) of = { kind: 'field', of, name: cursor.name() }
     else if (cursor.accept('[')) {
       of = callOf('[]', of, readExpression(cursor))

@@ -1,6 +1,7 @@
 import {
   checkNames,
   type DataType,
+  hasCode,
   type Field,
   field,
   FIELD_KEYS,
@@ -89,5 +90,15 @@ function readGenerated(cursor: TokenCursor, type: DataType): Metadata {
     [FIELD_KEYS.identityStart]: json(start),
     [FIELD_KEYS.identityStep]: json(step),
     [FIELD_KEYS.identityAllowsInsert]: byDefault,
+  }
+}
+
+/** A type, or a list of columns that stands for a struct. */
+export function parseTypeOrSchema(ddl: string): DataType {
+  try {
+    return parseDataType(ddl)
+  } catch (error) {
+    if (hasCode(error, 'SYNTAX_ERROR')) return parseSchema(ddl)
+    throw error
   }
 }

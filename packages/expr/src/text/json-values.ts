@@ -10,7 +10,7 @@ import {
   toBase64,
 } from '@siltlake/core/internal'
 import { converter } from '../cast/scalar-cast.ts'
-import { textMaker } from '../cast/to-text.ts'
+import { textMaker, variantText } from '../cast/to-text.ts'
 import { daysOf, midnight } from '../time/calendar-math.ts'
 import { timeFormatter, timeParser } from '../time/patterns.ts'
 import { magnitude } from '../types/numeric.ts'
@@ -40,6 +40,7 @@ function decimalText(unscaled: bigint, scale: number): string {
 }
 
 function atomWriter(type: DataType, options: JsonOptions): (value: never) => string {
+  if (type.kind === 'variant') return variantText
   if (type.kind === 'binary') return (bytes: Uint8Array) => `"${toBase64(bytes)}"`
   if (isDatetime(type)) {
     const [option, standard] = TIME_PATTERNS[type.kind]
