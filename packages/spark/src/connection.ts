@@ -20,7 +20,7 @@ import { encodeStream } from './arrow/to-spark.ts'
 import { Channel, type TlsOptions } from './channel.ts'
 import { execute, type ExecuteResponse, RELEASE_MILLIS } from './execute.ts'
 import { badAnswer } from './failure.ts'
-import { encodeParams } from './params.ts'
+import { encodeParams, withBinding } from './params.ts'
 import { openResult, type SparkResult } from './result.ts'
 import type { ValueOf } from './wire/codec.ts'
 import { type Plan, Relation } from './wire/messages.ts'
@@ -165,7 +165,7 @@ export class Connection implements SparkConnection {
   /** A command has run by now, and its rows came with the answer. A query has only been checked. */
   async *#rowsOf(relation: Uint8Array, options: OperationOptions): AsyncGenerator<Batch> {
     const { local } = Relation.decode(relation)
-    if (!local) yield* readResponses(this.#execute({ root: relation }, options))
+    if (!local) yield* readResponses(this.#execute({ root: withBinding(relation) }, options))
     else yield* local.data?.length ? await decodeStream([local.data]) : [emptyBatch(structType([]))]
   }
 

@@ -1,7 +1,7 @@
 import { type DataType, Decimal, DeltaError, isRecord, type Scalar } from '@siltlake/core/internal'
 import { paramLiteral, type Params } from '@siltlake/expr/internal'
 import type { ValueOf } from './wire/codec.ts'
-import { Expression, type Sql, Type } from './wire/messages.ts'
+import { Expression, Relation, type Sql, Type } from './wire/messages.ts'
 
 type Argument = ValueOf<typeof Expression>
 
@@ -12,6 +12,17 @@ export function encodeParams(params: Params | readonly unknown[] = {}): Omit<Val
     throw new DeltaError('INVALID_ARGUMENT', 'params must be an object for :name markers, or an array for ? markers')
   const given = Object.entries(params).filter(([, value]) => value !== undefined)
   return { named: given.map(([key, value]) => ({ key, value: argument(key, value) })) }
+}
+
+/**
+ * The relation that runs a query. Under Delta's parser, Spark 4.1 binds a query's parameters only if the query comes
+ * with references, so it gets one that it does not use.
+ */
+export function withBinding(relation: Uint8Array): Uint8Array {
+  const { sql } = Relation.decode(relation)
+  if (!sql?.named && !sql?.positional) return relation
+  const unused = { alias: { name: 'siltlake_unused_reference', input: { range: { end: 0, step: 1 } } } }
+  return Relation.encode({ withRelations: { root: { sql }, references: [unused] } })
 }
 
 function argument(name: string, given: unknown): Argument {

@@ -65,7 +65,8 @@ export async function fakeSpark(behaviour: Behaviour = {}) {
       const relation = 'batches' in given ? { sql } : { local: { data: given.rows && tableToIPC(given.rows) } }
       yield { sqlResult: { relation: Relation.encode(relation) } }
     } else {
-      for (const table of queries.get(Relation.decode(root).sql!.query!)!) {
+      const relation = Relation.decode(root)
+      for (const table of queries.get((relation.withRelations?.root ?? relation).sql!.query!)!) {
         if (table instanceof Error) throw table
         const data = tableToIPC(table)
         const size = Math.ceil(data.length / chunks)

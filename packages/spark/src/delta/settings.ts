@@ -15,6 +15,8 @@ export const DIALECT: Readonly<Record<string, string>> = {
   ...Object.fromEntries(DECISIVE.map((key) => [key, SETTINGS[key].default])),
   // Spark would replace ${…} even inside a quoted name or string.
   'spark.sql.variable.substitute': 'false',
+  // CHAR is padded when it is written. Padding it again as it is read breaks Delta's MERGE.
+  'spark.sql.readSideCharPadding': 'false',
 }
 
 const SECRET_KEY = /secret|password|token|credential|\.key\b|\.sas\./i

@@ -126,8 +126,8 @@ function mergeStatement(
   return [
     `MERGE ${evolves ? 'WITH SCHEMA EVOLUTION ' : ''}INTO ${table} AS t USING (${source}) AS s ON ${areSame(keys)}`,
     ['WHEN MATCHED', ...conditions.filter(Boolean)].join(' AND '),
-    `THEN UPDATE SET ${each(all, (name) => `t.${name} = s.${name}`)}`,
-    `WHEN NOT MATCHED THEN INSERT (${each(all, (name) => `t.${name}`)}) VALUES (${each(all, (name) => `s.${name}`)})`,
+    `THEN UPDATE SET ${each(all, (name) => `${name} = s.${name}`)}`,
+    `WHEN NOT MATCHED THEN INSERT (${each(all, (name) => name)}) VALUES (${each(all, (name) => `s.${name}`)})`,
     ...(deleteMissing ? ['WHEN NOT MATCHED BY SOURCE THEN DELETE'] : []),
   ].join(' ')
 }

@@ -58,7 +58,14 @@ export const Sql = message({
   positional: [5, Expression, 'repeated'],
 })
 
-export const Relation = message({ sql: [10, Sql], local: [11, message({ data: [1, bytes] })] })
+const Range = message({ range: [15, message({ end: [2, count], step: [3, count] })] })
+const Alias = message({ alias: [16, message({ input: [1, Range], name: [2, string] })] })
+
+export const Relation = message({
+  sql: [10, Sql],
+  local: [11, message({ data: [1, bytes] })],
+  withRelations: [41, message({ root: [1, message({ sql: [10, Sql] })], references: [2, Alias, 'repeated'] })],
+})
 
 /** `root` is an encoded relation, since one that the server made goes back as it came. */
 export const Plan = message({
