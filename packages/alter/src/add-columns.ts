@@ -9,7 +9,7 @@ import {
 } from '@siltlake/core/internal'
 import { parseSchema } from '@siltlake/expr/internal'
 import type { ChangeOptions, ChangeResult, TableRef } from '@siltlake/log'
-import { alterTable, checkArgument, checkChangeOptions } from './alteration.ts'
+import { checkArgument, checkChangeOptions } from './alteration.ts'
 import { keepingLengths, withLengths } from './char-types.ts'
 import {
   type ColumnName,
@@ -19,6 +19,7 @@ import {
   insertFields,
   refuse,
 } from './column-path.ts'
+import { alterWithRowIds } from './row-tracking.ts'
 
 export interface AddColumnsOptions extends ChangeOptions {
   /** The struct that gets the columns, as fields. */
@@ -50,7 +51,8 @@ export async function addColumns(
   checkChangeOptions('addColumns', options, 'parent', 'position')
   const { position } = options
   const given = withLengths(toStruct(columns))
-  return alterTable(table, options, (txn) => {
+  // A VARIANT column moves a table with Iceberg metadata to format 3, which tracks rows.
+  return alterWithRowIds(table, options, (txn) => {
     const parent = options.parent === undefined ? undefined : findTarget(txn.layout.schema, options.parent)
     const [path, siblings] = [parent?.path ?? [], parent?.type ?? txn.layout.schema]
     const { fields } = asNewColumns(given, path)

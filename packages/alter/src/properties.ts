@@ -1,16 +1,24 @@
 import { canonicalKey, type ConfigValues, PROPERTIES } from '@siltlake/config/internal'
 import { DeltaError, didYouMean, getOwn, isRecord, quote, sameName } from '@siltlake/core/internal'
 import type { ChangeOptions, ChangeResult, TableRef } from '@siltlake/log'
-import { type InternalCommit, supports, type TableTransaction } from '@siltlake/log/internal'
+import {
+  type InternalCommit,
+  publishesIceberg,
+  resolveTable,
+  supports,
+  type TableTransaction,
+} from '@siltlake/log/internal'
 import { alterTable, checkArgument, checkChangeOptions, checkDropOptions, type DropOptions } from './alteration.ts'
 import { isConstraintKey } from './constraints.ts'
+import { withFilesForIceberg } from './iceberg.ts'
 import { alterWithRowIds } from './row-tracking.ts'
 
 const FEATURE_PREFIX = 'delta.feature.'
 
 /**
  * Sets table properties, and adds the table features that they need. Turning on `delta.enableRowTracking` first gives
- * ids to the rows that exist, in commits of its own.
+ * ids to the rows that exist, in commits of its own. Turning on Iceberg metadata goes on to rewrite the files that
+ * Iceberg readers would misread.
  */
 export async function setProperties(
   table: TableRef,
@@ -23,7 +31,14 @@ export async function setProperties(
   if (constraint !== undefined) {
     refuseKey(constraint, 'is a constraint; use addConstraint, which checks the rows that exist')
   }
-  return alterWithRowIds(table, options, (txn) => applyProperties(txn, properties))
+  const handle = resolveTable(table)
+  let startsIceberg = false
+  const result = await alterWithRowIds(handle, options, (txn) => {
+    const commit = applyProperties(txn, properties)
+    startsIceberg = publishesIceberg(txn.layout) && !publishesIceberg(txn.requireSnapshot())
+    return commit
+  })
+  return startsIceberg ? withFilesForIceberg(handle, result, options) : result
 }
 
 function applyProperties(txn: TableTransaction, properties: ConfigValues): InternalCommit {

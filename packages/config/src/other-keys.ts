@@ -91,14 +91,10 @@ export const UNSUPPORTED_PROPERTIES: Readonly<Record<string, string | null>> = {
   'delta.coordinatedCommits.tableConf-preview': null,
   'delta.dropFeatureTruncateHistory.retentionDuration': null,
   'delta.enableFullRetentionRollback': null,
-  'delta.enableIcebergCompatV1': 'false',
-  'delta.enableIcebergCompatV2': 'false',
-  'delta.enableIcebergCompatV3': 'false',
   'delta.enableMaterializePartitionColumnsFeature': 'false',
   'delta.ignoreProtocolDefaults': 'false',
   'delta.parquet.format.version': '1.0.0',
   'delta.sampleRetentionDuration': null,
-  'delta.universalFormat.enabledFormats': '',
 }
 
 export const UNSUPPORTED_PREFIX = 'delta.universalFormat.'

@@ -92,6 +92,18 @@ export const PROPERTIES = {
     whenUnreadable: false,
     doc: 'Deletes log files older than `delta.logRetentionDuration` after each checkpoint.',
   },
+  'delta.enableIcebergCompatV1': {
+    ...FEATURE_SWITCH,
+    doc: 'Like `delta.enableIcebergCompatV2`, but with no arrays or maps.',
+  },
+  'delta.enableIcebergCompatV2': {
+    ...FEATURE_SWITCH,
+    doc: 'Keeps the columns and data files fit for Iceberg format 2. Turns on column mapping.',
+  },
+  'delta.enableIcebergCompatV3': {
+    ...FEATURE_SWITCH,
+    doc: 'Keeps them fit for Iceberg format 3, which has VARIANT and deletion vectors. Turns on column mapping and row tracking, and cannot be turned off.',
+  },
   'delta.enableInCommitTimestamps': {
     ...FEATURE_SWITCH,
     doc: "Records each commit's time in the commit itself, instead of relying on its file's modification time.",
@@ -136,6 +148,11 @@ export const PROPERTIES = {
     type: BOOLEAN,
     default: 'false',
     doc: 'Aims at 64 MiB files, for tables whose rows change often.',
+  },
+  'delta.universalFormat.enabledFormats': {
+    type: { ...oneOf(['iceberg', '']), name: '`iceberg` or empty', expected: 'iceberg, or empty' },
+    structural: true,
+    doc: '`iceberg` keeps [Iceberg metadata](iceberg.md) over the same data files, and turns on what that needs.',
   },
   'delta.writePartitionColumnsToParquet': {
     type: BOOLEAN,

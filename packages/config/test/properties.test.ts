@@ -128,7 +128,8 @@ describe('setting', () => {
     [{ 'delta.columnMapping.maxColumnId': 3 }, 'INVALID_CONFIG', 'cannot be set'],
     [{ [FILES]: '59 minutes' }, 'INVALID_CONFIG', 'at least 1 hour'],
     [{ 'delta.appendOnly': true, 'delta.appendonly': false }, 'INVALID_CONFIG', 'given twice'],
-    [{ 'delta.enableIcebergCompatV2': true }, 'UNSUPPORTED_FEATURE', 'does not support'],
+    [{ 'delta.ignoreProtocolDefaults': true }, 'UNSUPPORTED_FEATURE', 'does not support'],
+    [{ 'delta.universalFormat.enabledFormats': 'hudi' }, 'INVALID_CONFIG', 'must be iceberg'],
     [{ 'delta.universalformat.config.x': 'y' }, 'UNSUPPORTED_FEATURE', 'does not support'],
   ])('%j is refused', (given, code, message) => {
     expect(thrownBy(() => checkProperties(plain, given, {}))).toMatchObject({

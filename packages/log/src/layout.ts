@@ -11,6 +11,7 @@ import {
   type StructType,
 } from '@siltlake/core/internal'
 import type { Metadata, Protocol, StringMap } from './actions/actions.ts'
+import { nestedIdsOf } from './iceberg/nested-ids.ts'
 import { storedProperty } from './protocol/features.ts'
 import { supports } from './protocol/protocol.ts'
 
@@ -60,7 +61,9 @@ export class TableLayout {
   toPhysical(schema: StructType): StructType {
     return mapFields(schema, (f) => {
       const id = this.mapping === 'none' ? undefined : f.metadata[FIELD_KEYS.columnId]
-      return { ...f, name: this.physicalName(f), metadata: id === undefined ? {} : { [FIELD_KEYS.parquetId]: id } }
+      const nested = FIELD_KEYS.nestedIds in f.metadata && { [FIELD_KEYS.parquetNestedIds]: nestedIdsOf(f) }
+      const metadata = id === undefined ? {} : { [FIELD_KEYS.parquetId]: id, ...nested }
+      return { ...f, name: this.physicalName(f), metadata }
     })
   }
 

@@ -12,6 +12,7 @@ import {
 import { isUrl, resolveLocation } from '@siltlake/storage/internal'
 import { checkDeclaredSchema, schemaOption } from './declared-schema.ts'
 import { versionAtTime } from './history/commit-times.ts'
+import { foreignIcebergTable, hasIcebergMetadata } from './iceberg/foreign-table.ts'
 import { loadVersion, tableNotFound } from './segment/load.ts'
 import { TableSnapshot } from './snapshot.ts'
 import { TableRoot } from './table-root.ts'
@@ -101,8 +102,16 @@ export class TableHandle implements DeltaTable {
     return snapshot
   }
 
-  async requireLatest(options?: LatestOptions): Promise<TableSnapshot> {
+  /** As `latest`, but a folder that holds another engine's Iceberg table is an error. */
+  async latestOrVacant(options: LatestOptions = {}): Promise<TableSnapshot | undefined> {
     const snapshot = await this.latest(options)
+    if (snapshot || !(await hasIcebergMetadata(this.root, options.signal))) return snapshot
+    // Another writer may just have created the table, and its Iceberg metadata.
+    return (await this.latest(options)) ?? Promise.reject(foreignIcebergTable(this.root))
+  }
+
+  async requireLatest(options?: LatestOptions): Promise<TableSnapshot> {
+    const snapshot = await this.latestOrVacant(options)
     if (!snapshot) throw tableNotFound(this.root)
     return snapshot
   }
@@ -110,7 +119,7 @@ export class TableHandle implements DeltaTable {
   async at(version: number, signal?: AbortSignal): Promise<TableSnapshot> {
     this.#begin(signal)
     const loaded = await loadVersion(this.root, { version, shards: this.shards, signal })
-    if (!loaded) throw tableNotFound(this.root)
+    if (!loaded) throw ((await hasIcebergMetadata(this.root, signal)) ? foreignIcebergTable : tableNotFound)(this.root)
     return new TableSnapshot(this, loaded)
   }
 

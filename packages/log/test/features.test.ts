@@ -178,7 +178,7 @@ describe('refusals', () => {
   })
 
   test.each([
-    ['icebergCompatV2', line.protocol(1, 7, undefined, ['icebergCompatV2'])],
+    ['icebergWriterCompatV1', line.protocol(1, 7, undefined, ['icebergWriterCompatV1'])],
     ['coordinatedCommits-preview', line.protocol(1, 7, undefined, ['coordinatedCommits-preview'])],
     ['writer version 8', line.protocol(1, 8)],
   ])('a table that needs %s is read, but not written', async (feature, protocol) => {

@@ -2,7 +2,8 @@ import {
   type ChangeFile,
   deletionVectorPath,
   type FileAction,
-  storedProperty,
+  ICEBERG_FOLDER,
+  keepsIceberg,
   type TableLayout,
   type TableRoot,
 } from '@siltlake/log/internal'
@@ -41,9 +42,9 @@ export function looseName(path: string): string {
 /** Tells the names that VACUUM leaves alone, with all that lies under them. */
 export function hiddenNames(layout: TableLayout): (name: string) => boolean {
   const columns = layout.partitionFields.flatMap((field) => [field.name, layout.physicalName(field)])
-  const hasIceberg = storedProperty(layout.properties, 'delta.universalFormat.enabledFormats')?.includes('iceberg')
+  const hasIceberg = keepsIceberg(layout.properties)
   return (name) => {
-    if (name[0] !== '.' && name[0] !== '_') return name === 'metadata' && hasIceberg === true
+    if (name[0] !== '.' && name[0] !== '_') return name === ICEBERG_FOLDER && hasIceberg
     return !TABLE_FOLDERS.includes(name) && !columns.some((column) => decodePath(name).startsWith(`${column}=`))
   }
 }

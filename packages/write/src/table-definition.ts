@@ -125,6 +125,7 @@ export class TableDefinition {
 const HISTORY_KEYS: readonly string[] = [
   FIELD_KEYS.columnId,
   FIELD_KEYS.physicalName,
+  FIELD_KEYS.nestedIds,
   FIELD_KEYS.typeChanges,
   FIELD_KEYS.identityHighWaterMark,
 ]

@@ -6,6 +6,7 @@ import {
   type ChangeResult,
   conflict,
   type DomainMetadata,
+  findFeature,
   type InternalCommit,
   neededFeatures,
   ofKind,
@@ -65,7 +66,7 @@ export class Run {
 
   /** Whether the table's schema or properties ask for the feature. */
   isTurnedOn(snapshot: TableSnapshot): boolean {
-    return neededFeatures(snapshot).includes(this.feature)
+    return neededFeatures(snapshot).some((name) => findFeature(name)?.name === this.feature)
   }
 
   /** Sets and removes properties, so that no writer leaves new traces. Makes no commit if they are so already. */

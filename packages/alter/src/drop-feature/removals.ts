@@ -6,6 +6,7 @@ import { columnMappingRemoval } from './column-mapping.ts'
 import { deletionVectorRemoval } from './deletion-vectors.ts'
 import { domainRemovals, type Removal, type Run } from './removal.ts'
 import { rowTrackingRemoval } from './row-ids.ts'
+import { shreddingRemoval } from './shredding.ts'
 import { typeWideningRemoval } from './type-widening.ts'
 
 const TIMESTAMP_START = ['delta.inCommitTimestampEnablementVersion', 'delta.inCommitTimestampEnablementTimestamp']
@@ -30,6 +31,7 @@ export const REMOVALS: Readonly<Record<string, (run: Run, truncateHistory: boole
   typeWidening: typeWideningRemoval,
   v2Checkpoint: (run) => ({ cleanUp: () => turnOffIfOn(run, { 'delta.checkpointPolicy': 'classic' }) }),
   vacuumProtocolCheck: () => ({}),
+  variantShredding: shreddingRemoval,
 }
 
 async function turnOffIfOn(run: Run, properties: Record<string, string>): Promise<void> {

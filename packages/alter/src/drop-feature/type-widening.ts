@@ -9,15 +9,14 @@ import {
   someField,
   type StructType,
 } from '@siltlake/core/internal'
-import { type AddFile, explainMissingFile, isWidening, type TableLayout } from '@siltlake/log/internal'
+import { type AddFile, isWidening, readFooter, type TableLayout } from '@siltlake/log/internal'
 import { rewriteFiles } from '@siltlake/optimize/internal'
-import { type FileField, openParquet, type ParquetFile } from '@siltlake/parquet-io/internal'
+import type { FileField, ParquetFile } from '@siltlake/parquet-io/internal'
 import type { Removal, Run } from './removal.ts'
 
 const DATE_ALONE = /^[+-]?\d+-\d\d-\d\d$/
 
 export function typeWideningRemoval(run: Run): Removal {
-  const { root } = run.table
   /** The schema that each file is known to fit, so that its footer is read once. */
   const fits = new Map<string, StructType>()
   function isNarrow(file: AddFile, footer: ParquetFile, layout: TableLayout): boolean {
@@ -32,13 +31,11 @@ export function typeWideningRemoval(run: Run): Removal {
       await forgetTypeChanges(run, removal)
     },
     inUse: ({ schema }) => hasTypeChanges(schema),
-    async inFile(file, { layout, version }) {
+    async inFile(file, snapshot) {
+      const { layout } = snapshot
       const known = fits.get(file.path)
       if (known && sameType(known, layout.schema)) return false
-      const footer = await openParquet(root.source(root.resolve(file.path), file.size), run.options).catch(
-        (error: unknown) => Promise.reject(explainMissingFile(error, root, version)),
-      )
-      return isNarrow(file, footer, layout)
+      return isNarrow(file, await readFooter(snapshot, file, run.options.signal), layout)
     },
   }
   return removal

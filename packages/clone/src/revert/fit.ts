@@ -21,6 +21,8 @@ export function misfit(written: TableLayout, next: TableLayout, columns: Columns
     JSON.stringify(layout.partitionFields.map((field) => layout.physicalName(field)))
   if (partitioning(written) !== partitioning(next)) return 'the partition columns differ'
   if ((written.mapping === 'id') !== (next.mapping === 'id')) return 'the column mapping differs'
+  if (supports(written.protocol, 'variantShredding') && !supports(next.protocol, 'variantShredding'))
+    return 'they may be shredded, and the table has dropped the feature variantShredding'
   const checked = new Set(constraintsOf(written).map(({ sql }) => sql))
   const unchecked = constraintsOf(next).find(({ sql }) => !checked.has(sql))
   if (unchecked) return `they were not checked against the constraint ${quote(unchecked.name)}`

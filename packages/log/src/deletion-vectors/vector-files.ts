@@ -57,6 +57,12 @@ export async function readDeletionVector(
   }
 }
 
+/** A bitmap between its length and its checksum, as files of vectors hold it. So do Iceberg's. */
+export function framedDeletionVector(deleted: Bitmap, rows: number): Uint8Array {
+  const bytes = encodeRoaring(deleted, rows)
+  return concatBytes([bigEndian(bytes.length), bytes, bigEndian(crc32(bytes))])
+}
+
 function unframe(framed: Uint8Array, size: number): Uint8Array {
   const view = viewOf(framed)
   if (framed.length !== size + 8 || view.getUint32(0) !== size) throw new Error('its size is not the one in the log')
@@ -83,18 +89,18 @@ export class DeletionVectorWriter {
   }
 
   async add(deleted: Bitmap, rows: number, signal?: AbortSignal): Promise<DeletionVector> {
-    const bytes = encodeRoaring(deleted, rows)
+    const framed = framedDeletionVector(deleted, rows)
     const file = (this.#file ??= { uuid: crypto.randomUUID(), parts: [Uint8Array.of(FORMAT_VERSION)], size: 1 })
     const offset = file.size
-    file.parts.push(bigEndian(bytes.length), bytes, bigEndian(crc32(bytes)))
-    file.size += bytes.length + 8
+    file.parts.push(framed)
+    file.size += framed.length
     if (file.size >= FILE_BYTES) await this.close(signal)
     const uuid = Uint8Array.from(file.uuid.match(/\w\w/g) as string[], (pair) => parseInt(pair, 16))
     return {
       storageType: 'u',
       pathOrInlineDv: encodeZ85(uuid),
       offset,
-      sizeInBytes: bytes.length,
+      sizeInBytes: framed.length - 8,
       cardinality: countBits(deleted, rows),
     }
   }

@@ -17,6 +17,8 @@ import {
   type Warning,
 } from '@siltlake/core/internal'
 import type { Metadata, Protocol, StringMap } from '../actions/actions.ts'
+import { checkIcebergDefinition } from '../iceberg/check-definition.ts'
+import { icebergCompat, icebergProperties } from '../iceberg/compat.ts'
 import { TableLayout } from '../layout.ts'
 import { neededFeatures, storedProperty, type TableShape } from '../protocol/features.ts'
 import { BASE_PROTOCOL, supports, withFeatures, withVersions } from '../protocol/protocol.ts'
@@ -61,6 +63,8 @@ export function changeMetadata(
   const kept = without(before?.properties ?? defaultProperties(session), (key) => unset.has(canonicalKey(key)))
   const { properties: given, warnings } = checkProperties(session, change.properties ?? {}, kept)
   const isDefinedAnew = !before || (change.replacing === true && change.partitionColumns !== undefined)
+  const iceberg = icebergProperties({ schema, properties: kept }, given, before, isDefinedAnew)
+  Object.assign(given, iceberg.properties)
   Object.assign(
     given,
     shreddingProperties(session, { schema, properties: kept }, given, isDefinedAnew ? undefined : before),
@@ -86,7 +90,10 @@ export function changeMetadata(
   )
   // Without its feature, a mapping mode that another engine stored is only text.
   const effective = supports(protocol, 'columnMapping') ? properties : {}
-  const mapped = assignColumnMapping({ schema, properties: effective }, before, change.replacing ?? false)
+  const mapped = assignColumnMapping({ schema, properties: effective }, before, {
+    replacing: change.replacing ?? false,
+    forIceberg: icebergCompat({ protocol, properties }) > 1,
+  })
   const shape = { schema: mapped.schema, properties: { ...properties, ...mapped.properties } }
   const partitionFields = (change.partitionColumns ?? before?.metadata.partitionColumns ?? []).map((name) =>
     requireField(schema, name),
@@ -108,7 +115,8 @@ export function changeMetadata(
   }
   const layout = new TableLayout(metadata, protocol)
   checkMetadata(layout, before)
-  warnings.push(...shreddingWarnings(protocol, before?.protocol))
+  checkIcebergDefinition(layout, before, isDefinedAnew)
+  warnings.push(...iceberg.warnings, ...shreddingWarnings(protocol, before?.protocol))
   return { layout, warnings }
 }
 

@@ -7,6 +7,7 @@ import {
   someField,
   type StructType,
 } from '@siltlake/core/internal'
+import { nestedIdsOf, withNestedIds } from '../iceberg/nested-ids.ts'
 import { mappingOf, type TableLayout } from '../layout.ts'
 import type { TableShape } from '../protocol/features.ts'
 
@@ -18,11 +19,14 @@ export function needsMapping({ name }: Field): boolean {
   return NEEDS_MAPPING.test(name)
 }
 
-/** Gives each new field of a mapped table an id and a physical name that no column has ever had. */
+/**
+ * Gives each new field of a mapped table an id and a physical name that no column has ever had. For Iceberg, the
+ * elements of arrays and the keys and values of maps get ids too.
+ */
 export function assignColumnMapping(
   { schema, properties }: TableShape,
   before: TableLayout | undefined,
-  replacing: boolean,
+  { replacing, forIceberg }: { replacing: boolean; forIceberg: boolean },
 ): TableShape {
   const mode = mappingOf(properties)
   checkModeChange(before?.mapping ?? mode, mode, replacing)
@@ -30,7 +34,7 @@ export function assignColumnMapping(
 
   let maxId = Number(before?.properties[MAX_COLUMN_ID] ?? 0) || 0
   for (const known of before ? [schema, before.schema] : [schema]) {
-    mapFields(known, (f) => ((maxId = Math.max(maxId, Number(f.metadata[FIELD_KEYS.columnId] ?? 0))), f))
+    mapFields(known, (f) => ((maxId = Math.max(maxId, highestId(f))), f))
   }
   // The files that exist were written under the columns' own names.
   const unmapped = new Set<string>()
@@ -44,7 +48,12 @@ export function assignColumnMapping(
       metadata: { ...f.metadata, [FIELD_KEYS.columnId]: ++maxId, [FIELD_KEYS.physicalName]: physicalName },
     }
   })
-  return { schema: mapped, properties: { ...properties, [MAX_COLUMN_ID]: String(maxId) } }
+  const complete = forIceberg ? withNestedIds(mapped, before?.schema, () => ++maxId) : mapped
+  return { schema: complete, properties: { ...properties, [MAX_COLUMN_ID]: String(maxId) } }
+}
+
+function highestId(f: Field): number {
+  return Math.max(Number(f.metadata[FIELD_KEYS.columnId] ?? 0), ...Object.values(nestedIdsOf(f)))
 }
 
 function checkModeChange(from: string, to: string, replacing: boolean): void {

@@ -23,6 +23,7 @@ export interface Feature {
 }
 
 export const CONSTRAINT_PREFIX = 'delta.constraints.'
+export const ICEBERG_FORMATS_KEY = 'delta.universalFormat.enabledFormats'
 
 /** A stored property as lower-case text, whatever the case of its key. */
 export function storedProperty(properties: StringMap, key: string): string | undefined {
@@ -34,7 +35,7 @@ export function storedProperty(properties: StringMap, key: string): string | und
 
 /** Whether a table asks for Iceberg metadata beside its log. */
 export function keepsIceberg(properties: StringMap): boolean {
-  const formats = storedProperty(properties, 'delta.universalFormat.enabledFormats')?.split(',')
+  const formats = storedProperty(properties, ICEBERG_FORMATS_KEY)?.split(',')
   return formats?.some((format) => format.trim() === 'iceberg') ?? false
 }
 
@@ -78,6 +79,13 @@ export const FEATURES: readonly Feature[] = [
   { name: 'clustering', requires: ['domainMetadata'] },
   { name: 'deletionVectors', reader: true, neededBy: property('delta.enableDeletionVectors', 'true') },
   { name: 'domainMetadata' },
+  { name: 'icebergCompatV1', requires: ['columnMapping'], neededBy: property('delta.enableIcebergCompatV1', 'true') },
+  { name: 'icebergCompatV2', requires: ['columnMapping'], neededBy: property('delta.enableIcebergCompatV2', 'true') },
+  {
+    name: 'icebergCompatV3',
+    requires: ['columnMapping', 'domainMetadata', 'rowTracking'],
+    neededBy: property('delta.enableIcebergCompatV3', 'true'),
+  },
   {
     name: 'inCommitTimestamp',
     preview: 'inCommitTimestamp-preview',

@@ -52,6 +52,12 @@ export function withTypeChanges(field: Field, changes: readonly TypeChange[]): F
   return { ...field, metadata: { ...field.metadata, [FIELD_KEYS.typeChanges]: [...recorded(field), ...added] } }
 }
 
+export function typeChangesOf(field: Field): Pick<TypeChange, 'from' | 'to'>[] {
+  return recorded(field)
+    .filter(isJsonObject)
+    .map(({ fromType, toType }) => ({ from: recordedType(fromType), to: recordedType(toType) }))
+}
+
 export function wasFloat(field: Field): boolean {
   return recorded(field).some((change) => isJsonObject(change) && change.fromType === 'float')
 }
@@ -71,8 +77,7 @@ function recordedType(json: JsonValue | undefined): DataType {
 /** Readers must refuse a table whose history has a change that they do not know. */
 export function checkTypeChanges(schema: StructType, table: string): void {
   mapFields(schema, (field, path) => {
-    for (const change of recorded(field).filter(isJsonObject)) {
-      const [from, to] = [recordedType(change.fromType), recordedType(change.toType)]
+    for (const { from, to } of typeChangesOf(field)) {
       if (isReadableChange(from, to)) continue
       const column = formatPath(path)
       const message = `Cannot read ${table}: ${column} was changed from ${formatType(from)} to ${formatType(to)}, which typeWidening does not allow`

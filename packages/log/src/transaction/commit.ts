@@ -2,6 +2,7 @@ import { DeltaError, hasCode, messageOf, throwIfAborted, type Warning } from '@s
 import type { FileInfo } from '@siltlake/storage'
 import { encodeActions } from '../actions/to-json.ts'
 import { readCommitInfo } from '../history/commit-times.ts'
+import { checkIcebergCommit } from '../iceberg/check-commit.ts'
 import { JsonLogFile } from '../segment/json-log-file.ts'
 import { commitName } from '../segment/log-names.ts'
 import { fitsInMemory } from '../segment/segment.ts'
@@ -29,6 +30,7 @@ export async function commitTransaction(
   if (typeof commit.operation !== 'string')
     throw new DeltaError('INVALID_ARGUMENT', 'A commit needs the name of its operation')
   const actions = checkActions(txn, commit.actions ?? [])
+  await checkIcebergCommit(txn, actions)
   const carried = commit.transactions?.filter(({ appId }) => appId !== txn.app?.appId) ?? []
   const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...actions, ...carried])
   const landed = await table.commits.inTurn(() => land(txn, commit, checker))

@@ -1,9 +1,11 @@
 import { getProperty, getSetting } from '@siltlake/config/internal'
 import type { Warning } from '@siltlake/core/internal'
+import { publishesIceberg } from '../iceberg/compat.ts'
 import { resolveTable } from '../table.ts'
 import type { CommitEvent, Hook } from './upkeep.ts'
 
 export const AUTO_COMPACT_HOOK = 'autoCompact'
+export const ICEBERG_HOOK = 'icebergMetadata'
 
 /** These bring in files as they are, on purpose. */
 const KEEPS_LAYOUT = ['RESTORE', 'CLONE', 'CONVERT']
@@ -18,7 +20,17 @@ const missingAutoCompact: Hook = {
   },
 }
 
-const defaults = new Map([[AUTO_COMPACT_HOOK, missingAutoCompact]])
+const missingIceberg: Hook = {
+  name: ICEBERG_HOOK,
+  afterCommit({ snapshot }): Promise<Warning[]> {
+    const message =
+      'Iceberg readers will not see this change, as the hook that writes their metadata is missing. Import from siltlake, or give deltaTable the hook icebergMetadata of @siltlake/iceberg'
+    return Promise.resolve(publishesIceberg(snapshot) ? [{ code: 'MISSING_HOOK', message }] : [])
+  },
+}
+
+/** In the order that they run. A commit is published before the compaction that it sets off. */
+const defaults = new Map([missingIceberg, missingAutoCompact].map((hook) => [hook.name, hook]))
 
 /** Gives a hook to every handle in the process, those made for a bare location included, that has none of its name. */
 export function addDefaultHook(hook: Hook): void {

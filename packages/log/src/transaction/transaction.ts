@@ -80,7 +80,7 @@ export async function begin(table: TableRef, options: ChangeOptions): Promise<Ta
       table: handle.location,
     })
   }
-  const snapshot = readSnapshot ?? (await handle.latest({ signal, fresh: true }))
+  const snapshot = readSnapshot ?? (await handle.latestOrVacant({ signal, fresh: true }))
   if (snapshot) checkWritable(snapshot.protocol, handle.location)
   return new TableTransaction(handle, snapshot, options)
 }

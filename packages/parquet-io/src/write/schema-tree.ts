@@ -7,6 +7,9 @@ import {
   FIELD_KEYS,
   formatPath,
   formatType,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
   type StructType,
 } from '@siltlake/core/internal'
 import { METADATA, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
@@ -64,12 +67,13 @@ export function schemaTree(schema: StructType): SchemaTree {
   return tree
 }
 
-function childrenOf(parent: Parent): SchemaNode[] {
+function childrenOf(parent: Parent, nestedIds?: JsonValue): SchemaNode[] {
   const { type, path, repeatedGroup } = parent
   if (type.kind === 'struct' && type.fields.length === 0) throw noFields(path)
   checkDepth(path.length)
   const repeated = repeatedGroup === undefined ? [] : [repeatedGroup]
-  return membersOf(type).map((member) => {
+  return membersOf(type).map((plain) => {
+    const member = repeatedGroup !== undefined && isJsonObject(nestedIds) ? withIds(plain, nestedIds) : plain
     const { kind } = member.type
     const node = {
       name: member.name,
@@ -84,8 +88,17 @@ function childrenOf(parent: Parent): SchemaNode[] {
       unordered: parent.isVariant && member.name !== TYPED_VALUE,
       isVariant: kind === 'variant' || FIELD_KEYS.shreddedVariant in member.metadata,
     }
-    return { ...node, children: type.kind === 'variant' ? [] : childrenOf(node) }
+    const children = type.kind === 'variant' ? [] : childrenOf(node, member.metadata[FIELD_KEYS.parquetNestedIds])
+    return { ...node, children }
   })
+}
+
+/** An element, key or value, with its own id and those of what lies inside it. */
+function withIds(member: Field, ids: JsonObject): Field {
+  const prefix = `${member.name}.`
+  const inner = Object.entries(ids).filter(([path]) => path.startsWith(prefix))
+  const nested = Object.fromEntries(inner.map(([path, id]) => [path.slice(prefix.length), id]))
+  return { ...member, metadata: { [FIELD_KEYS.parquetId]: ids[member.name], [FIELD_KEYS.parquetNestedIds]: nested } }
 }
 
 function membersOf(type: DataType): readonly Field[] {

@@ -14,6 +14,7 @@ import {
   countShreddable,
   readChecksum,
   encodeLogPath,
+  icebergTags,
   type PartitionValues,
   shredsVariants,
   statsColumns,
@@ -303,6 +304,8 @@ export class DataWriter {
       await sink.write([parquet.footer()])
       const { size, modifiedAt } = await sink.close()
       const { dataChange = true } = this.#options
+      const { stats, tags } = statistics.finish()
+      const forIceberg = icebergTags(this.#txn.layout)
       return {
         kind: 'add',
         path: encodeLogPath(path),
@@ -310,7 +313,8 @@ export class DataWriter {
         size,
         modificationTime: modifiedAt,
         dataChange,
-        ...statistics.finish(),
+        stats,
+        tags: forIceberg ? { ...tags, ...forIceberg } : tags,
       }
     }
     const closed = close()

@@ -6,13 +6,20 @@ import {
   DeltaError,
   field,
   type Field,
+  FIELD_KEYS,
   formatPath,
   someType,
   storedChildTypes,
   structType,
   type StructType,
 } from '@siltlake/core/internal'
-import { supports, type TableLayout } from '@siltlake/log/internal'
+import {
+  icebergCompat,
+  ROW_ID_COLUMN_KEY,
+  ROW_VERSION_COLUMN_KEY,
+  supports,
+  type TableLayout,
+} from '@siltlake/log/internal'
 
 /** How a table's rows are laid out in its Parquet files. */
 export interface FileShape {
@@ -26,13 +33,19 @@ export interface FileShape {
 /** Physical names and ids, no `void`, and everything optional, as in Spark's files. */
 export function fileShape(layout: TableLayout, session: Session, extra: readonly Field[]): FileShape {
   checkStorable(layout.dataSchema, [])
+  const compat = icebergCompat(layout)
   const withPartitions =
+    compat > 0 ||
     supports(layout.protocol, 'materializePartitionColumns') ||
     getProperty(session, layout.properties, 'delta.writePartitionColumnsToParquet')
-  const physical = [...layout.toPhysical(layout.schema).fields, ...extra]
+  const physical = [...layout.toPhysical(layout.schema).fields, ...extra.map((f) => withLineageId(f, layout))]
+  const isPartition = (index: number): boolean => layout.partitionFields.includes(layout.schema.fields[index])
   const isStored = (f: Field, index: number): boolean =>
-    f.type.kind !== 'void' && (withPartitions || !layout.partitionFields.includes(layout.schema.fields[index]))
+    f.type.kind !== 'void' && (withPartitions || !isPartition(index))
   const positions = physical.flatMap((f, index) => (isStored(f, index) ? [index] : []))
+  // icebergCompatV1 wants the partition columns after the data columns.
+  const rank = (index: number): number => (index < layout.schema.fields.length ? Number(isPartition(index)) : 2)
+  if (compat === 1) positions.sort((a, b) => rank(a) - rank(b))
   const schema = storedType(structType(positions.map((index) => physical[index]))) as StructType
   const logical = [...layout.schema.fields, ...extra]
   return {
@@ -44,6 +57,13 @@ export function fileShape(layout: TableLayout, session: Session, extra: readonly
       columns: positions.map((from, to) => storedColumn(columns[from], schema.fields[to].type)),
     }),
   }
+}
+
+/** Iceberg finds the ids and versions of rewritten rows under two reserved field ids. */
+function withLineageId(f: Field, layout: TableLayout): Field {
+  const { [ROW_ID_COLUMN_KEY]: rowId, [ROW_VERSION_COLUMN_KEY]: rowVersion } = layout.properties
+  const id = f.name === rowId ? 2147483540 : f.name === rowVersion ? 2147483539 : undefined
+  return id && icebergCompat(layout) === 3 ? { ...f, metadata: { [FIELD_KEYS.parquetId]: id } } : f
 }
 
 function storedType(type: DataType): DataType {
