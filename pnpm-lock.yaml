@@ -101,6 +101,9 @@ importers:
       '@siltlake/formats':
         specifier: workspace:^
         version: link:../../packages/formats
+      '@siltlake/iceberg':
+        specifier: workspace:^
+        version: link:../../packages/iceberg
       '@siltlake/log':
         specifier: workspace:^
         version: link:../../packages/log
@@ -394,6 +397,34 @@ importers:
         specifier: 0.28.9
         version: 0.28.9
 
+  packages/iceberg:
+    dependencies:
+      '@siltlake/compute':
+        specifier: workspace:^
+        version: link:../compute
+      '@siltlake/core':
+        specifier: workspace:^
+        version: link:../core
+      '@siltlake/log':
+        specifier: workspace:^
+        version: link:../log
+      '@siltlake/storage':
+        specifier: workspace:^
+        version: link:../storage
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
+      hyparquet-writer:
+        specifier: 0.6.1
+        version: 0.6.1
+      icebird:
+        specifier: 0.3.1
+        version: 0.3.1
+    devDependencies:
+      avsc:
+        specifier: 5.7.9
+        version: 5.7.9
+
   packages/log:
     dependencies:
       '@siltlake/compute':
@@ -536,6 +567,9 @@ importers:
       '@siltlake/formats':
         specifier: workspace:^
         version: link:../formats
+      '@siltlake/iceberg':
+        specifier: workspace:^
+        version: link:../iceberg
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
@@ -557,6 +591,9 @@ importers:
       '@siltlake/vacuum':
         specifier: workspace:^
         version: link:../vacuum
+      '@siltlake/variant':
+        specifier: workspace:^
+        version: link:../variant
       '@siltlake/write':
         specifier: workspace:^
         version: link:../write
@@ -744,6 +781,9 @@ importers:
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+      apache-arrow:
+        specifier: ^21.0.0
+        version: 21.2.0
 
   packages/write:
     dependencies:
@@ -1763,6 +1803,10 @@ packages:
   asynckit@0.4.0:
     resolution: {integrity: sha512-Oei9OH4tRh0YqU3GxhX79dM/mwVgvbZJaSNaRk+bshkj0S5cfHcgYakreBjrHwatXKbz+IoIdYLxrKim2MjW0Q==}
 
+  avsc@5.7.9:
+    resolution: {integrity: sha512-yOA4wFeI7ET3v32Di/sUybQ+ttP20JHSW3mxLuNGeO0uD6PPcvLrIQXSvy/rhJOWU5JrYh7U4OHplWMmtAtjMg==}
+    engines: {node: '>=0.11'}
+
   balanced-match@4.0.4:
     resolution: {integrity: sha512-BLrgEcRTwX2o6gGxGOCNyMvGSp35YofuYzw9h1IMTRmKqttAZZVU67bdb9Pr2vUHA8+j3i2tJfjO6C6+4myGTA==}
     engines: {node: 18 || 20 || >=22}
@@ -2105,14 +2149,32 @@ packages:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
     hasBin: true
 
+  hyparquet-compressors@1.1.1:
+    resolution: {integrity: sha512-yx7aA3Rhj0YycbdV71+XznQSLAefa4cT0urpgNXy4aM6eSeCknaVDNne8y45Uz74Fb15yyXUzOStlceOJBan7A==}
+
   hyparquet-compressors@1.1.2:
     resolution: {integrity: sha512-0Hx6w0ZpVpNCefKy5xBYLTp6rKeZn/tsUzuliNzfKqSCdLcTQSfwATEoeedS703Y17k1qNS61HwRME5aOeNkPg==}
+
+  hyparquet-writer@0.6.1:
+    resolution: {integrity: sha512-llpI/BgEq/GvasIz0gGku3JihyfA6ZH25JjHm/NMa5dU12EU4spINpwAdbNFQPPqGz6gL+rXorUSZDrHpHGvRw==}
+
+  hyparquet@1.17.1:
+    resolution: {integrity: sha512-79NqDEkWF3VHbjiUuefexuZLtiwD/j43eSc7kKbrcI8f4V8owLBw6P8Eg6k0VaCeB0KpmJVDW3ZewlsW18h8fQ==}
+
+  hyparquet@1.19.0:
+    resolution: {integrity: sha512-SY8PolBC2lR37cjyY9+wjxACNQdrBhLwNP/o59x3pBhaPdV4xXYtSEiulGFfW3i3cEUvquz/n+NCzVSRugqqjA==}
 
   hyparquet@1.35.0:
     resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
+  hysnappy@1.0.0:
+    resolution: {integrity: sha512-MNrC4NfwDGPb889O6gIfEtbvEZCSWUsSEhsz4Oq2FRcpGtXHfeVz3KciSPp5Pnnz1NjFMgDQNfxdJozymJEDDA==}
+
   hysnappy@1.1.1:
     resolution: {integrity: sha512-/V9XcN2NtRyWjR4LYMfvnvasVVF8jbT/ej0eofBQjZel91E3D813FQ3mQC6gDSMMTCq/FJh28XHeyqr3I/oBRw==}
+
+  icebird@0.3.1:
+    resolution: {integrity: sha512-fFhPy/p39VGqfx1UMGAk/jkGTKG1YRDjdJxW/nXUPiM8Aosb/YxkB7Dv/sf19/D36n+yKaTG69xKLKNQ4YhkeQ==}
 
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
@@ -3861,6 +3923,8 @@ snapshots:
 
   asynckit@0.4.0: {}
 
+  avsc@5.7.9: {}
+
   balanced-match@4.0.4: {}
 
   base64-js@1.5.1: {}
@@ -4245,14 +4309,35 @@ snapshots:
 
   human-id@4.2.2: {}
 
+  hyparquet-compressors@1.1.1:
+    dependencies:
+      fzstd: 0.1.1
+      hysnappy: 1.0.0
+
   hyparquet-compressors@1.1.2:
     dependencies:
       fzstd: 0.1.1
       hysnappy: 1.1.1
 
+  hyparquet-writer@0.6.1:
+    dependencies:
+      hyparquet: 1.17.1
+
+  hyparquet@1.17.1: {}
+
+  hyparquet@1.19.0: {}
+
   hyparquet@1.35.0: {}
 
+  hysnappy@1.0.0: {}
+
   hysnappy@1.1.1: {}
+
+  icebird@0.3.1:
+    dependencies:
+      hyparquet: 1.19.0
+      hyparquet-compressors: 1.1.1
+      hyparquet-writer: 0.6.1
 
   iconv-lite@0.7.3:
     dependencies:

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { type ConfigFile, createSession, type Session } from '@siltlake/config'
 import { DeltaError, messageOf, type OperationOptions } from '@siltlake/core/internal'
+import { icebergMetadata } from '@siltlake/iceberg'
 import { type DeltaTable, deltaTable, type Hook } from '@siltlake/log'
 import { asksForAutoCompaction, AUTO_COMPACT_HOOK } from '@siltlake/log/internal'
 import type { Command } from 'commander'
@@ -60,7 +61,7 @@ export async function createContext(flags: CommonFlags, terminal: Terminal): Pro
     session,
     terminal,
     operation: { signal: terminal.signal, onProgress: terminal.onProgress },
-    table: (location) => deltaTable(location, { config: session, hooks: [autoCompact] }),
+    table: (location) => deltaTable(location, { config: session, hooks: [icebergMetadata, autoCompact] }),
   }
 }
 

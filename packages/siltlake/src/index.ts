@@ -2,6 +2,7 @@
  * Delta Lake for TypeScript: every table operation, in one import.
  * @module siltlake
  */
+import { icebergMetadata } from '@siltlake/iceberg'
 import { addDefaultHook } from '@siltlake/log/internal'
 import { autoCompact } from '@siltlake/optimize'
 
@@ -15,6 +16,7 @@ export * from '@siltlake/dml'
 export * from '@siltlake/doctor'
 export * from '@siltlake/expr'
 export * from '@siltlake/formats'
+export * from '@siltlake/iceberg'
 export * from '@siltlake/log'
 export * from '@siltlake/optimize'
 export * from '@siltlake/parquet-io'
@@ -22,6 +24,8 @@ export * from '@siltlake/scan'
 export * from '@siltlake/storage'
 export * from '@siltlake/stream'
 export * from '@siltlake/vacuum'
+export * from '@siltlake/variant'
 export * from '@siltlake/write'
 
+addDefaultHook(icebergMetadata)
 addDefaultHook(autoCompact)

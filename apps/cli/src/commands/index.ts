@@ -23,6 +23,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   revert: { summary: 'Undo one commit and keep the later ones', load: () => import('./revert.ts') },
   convert: { summary: 'Make a folder of Parquet files a table', load: () => import('./convert.ts') },
   checkpoint: { summary: 'Write a checkpoint now and delete expired log files', load: () => import('./checkpoint.ts') },
+  iceberg: {
+    summary: "Bring a table's Iceberg metadata up to date, and locate it",
+    load: () => import('./iceberg.ts'),
+  },
   doctor: { summary: 'Check a table for damage and for upkeep that is due', load: () => import('./doctor.ts') },
   config: { summary: 'Print each setting and property, and where it came from', load: () => import('./config.ts') },
   demo: { summary: 'Build a sample table in a scratch folder and try it out', load: () => import('./demo.ts') },

@@ -14,8 +14,18 @@ interface Flags extends EngineFlags {
   readonly targetSize?: number
   readonly full?: boolean
   readonly purge?: boolean
+  readonly shredVariant?: boolean
+  readonly upgradeUniform?: boolean
   readonly dryRun?: boolean
 }
+
+/** The flags that ask for a REORG instead, by the value of `apply` that each stands for. */
+const REORGS = {
+  purge: ['--purge', 'hold deleted rows or dropped columns'],
+  shredVariant: ['--shred-variant', 'have a VARIANT column that is not shredded'],
+  upgradeUniform: ['--upgrade-uniform', 'Iceberg readers would misread'],
+} as const
+const APPLIES = Object.keys(REORGS) as (keyof typeof REORGS)[]
 
 const PLAN = {
   version: types.long,
@@ -35,14 +45,17 @@ export default {
   ],
 
   declare(command) {
-    const purge = new Option('--purge', 'instead, rewrite the files that hold deleted rows or dropped columns')
     addTable(command)
       .option('--where <predicate>', 'only the partitions that match')
       .option('--zorder-by <columns>', 'order the rows by these columns, between commas', columnPaths)
       .option('--target-size <size>', 'the size of new files, such as 128m', size)
       .option('--full', 'of a clustered table, also rewrite files that are clustered by earlier columns')
-      .addOption(purge.conflicts(['zorderBy', 'targetSize', 'full']))
-      .option('--dry-run', 'print the plan and change nothing')
+    for (const apply of APPLIES) {
+      const [flag, which] = REORGS[apply]
+      const others = ['zorderBy', 'targetSize', 'full', ...APPLIES.filter((other) => other !== apply)]
+      command.addOption(new Option(flag, `instead, rewrite the files that ${which}`).conflicts(others))
+    }
+    command.option('--dry-run', 'print the plan and change nothing')
     addEngine(command, ['dryRun'])
   },
 
@@ -57,8 +70,8 @@ export default {
       )
     }
     const options = { where, dryRun, ...context.operation }
-    const result = await (purge
-      ? reorg(table, options)
+    const result = await (apply
+      ? reorg(table, { ...options, apply })
       : optimize(table, { ...options, zOrderBy: zorderBy, targetSize, full }))
     await (dryRun ? printPlan(context, result.plan) : printChange(context, result))
   },

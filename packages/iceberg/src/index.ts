@@ -1,0 +1,5 @@
+/**
+ * Apache Iceberg metadata over a Delta table's data files.
+ * @module @siltlake/iceberg
+ */
+export { icebergMetadata, type IcebergSync, syncIceberg } from './sync.ts'
