@@ -77,6 +77,9 @@ importers:
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../../packages/alter
+      '@siltlake/autoloader':
+        specifier: workspace:^
+        version: link:../../packages/autoloader
       '@siltlake/cdf':
         specifier: workspace:^
         version: link:../../packages/cdf
@@ -540,6 +543,9 @@ importers:
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../alter
+      '@siltlake/autoloader':
+        specifier: workspace:^
+        version: link:../autoloader
       '@siltlake/cdf':
         specifier: workspace:^
         version: link:../cdf

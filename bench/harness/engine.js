@@ -14,7 +14,7 @@ let result
 const calls = {
   async load(name, params) {
     workload = (await import(`../workloads/${name}.js`)).default
-    operation = workload.load(params)
+    operation = await workload.load(params)
   },
 
   async run(folder) {

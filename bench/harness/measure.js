@@ -69,7 +69,13 @@ export async function measure(name, { folder, scale, tables }) {
     name,
     description: workload.description,
     engines: measured.map((own, i) =>
-      judge(workload.engines[i], own, baseline, workload.memoryLimit?.(scale), workload.skipping?.least),
+      judge(
+        workload.engines[i],
+        own,
+        measured.find(({ name }) => name === workload.engines[i].against) ?? baseline,
+        workload.memoryLimit?.(scale),
+        workload.skipping?.least,
+      ),
     ),
     mismatches: measured
       .filter(({ digest }) => digest !== expected)
@@ -88,7 +94,9 @@ function median(values) {
  * @returns {Promise<{ digest: string, tableBytes?: number }>}
  */
 async function digestOf(outcome, tables) {
-  return 'value' in outcome ? { digest: JSON.stringify(outcome.value) } : tables.call('digest', outcome)
+  return 'value' in outcome
+    ? { digest: JSON.stringify(outcome.value), tableBytes: outcome.bytes }
+    : tables.call('digest', outcome)
 }
 
 /**
@@ -99,13 +107,13 @@ async function digestOf(outcome, tables) {
  * @param {number | undefined} leastSkipped
  * @returns {EngineReport}
  */
-function judge({ target }, own, baseline, memoryLimit, leastSkipped) {
+function judge({ target, sizeTarget = SIZE_TARGET }, own, baseline, memoryLimit, leastSkipped) {
   const ratio = baseline && own.seconds / baseline.seconds
   const size = own.tableBytes && baseline?.tableBytes && own.tableBytes / baseline.tableBytes
   /** @type {[Check['name'], number | undefined, number | undefined][]} */
   const candidates = [
     ['time', ratio, target],
-    ['size', size, target && SIZE_TARGET],
+    ['size', size, target && sizeTarget],
     ['memory', own.peakBytes, memoryLimit],
   ]
   const checks = candidates.flatMap(([name, value, limit]) =>

@@ -14,7 +14,8 @@ function percent(share) {
 function formatCheck({ name, value, limit, met }) {
   if (name === 'skipped')
     return `${met ? 'met' : 'MISSED'}: skipped ${percent(value)} ${met ? '≥' : '<'} ${percent(limit)}`
-  const [actual, most] = name === 'memory' ? [value, limit].map(mebibytes) : [value.toFixed(2), limit]
+  const [actual, most] =
+    name === 'memory' ? [value, limit].map(mebibytes) : [value.toFixed(limit < 0.2 ? 3 : 2), Number(limit.toFixed(3))]
   return met ? `met: ${name} ${actual} ≤ ${most}` : `MISSED: ${name} ${actual} > ${most}`
 }
 

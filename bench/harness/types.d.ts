@@ -14,12 +14,18 @@ export interface Engine {
   params?: object
   /** The most that its time may be, as a multiple of the baseline's. */
   target?: number
+  /** The same for its size, where that is not the usual 1.1. */
+  sizeTarget?: number
+  /** The engine that it is measured against, in place of the baseline. */
+  against?: string
   /** Whether the others are measured against it. */
   baseline?: boolean
 }
 
-/** What a run made: the location of a Delta table, an Arrow IPC file, or any JSON. */
-export type Outcome = { table: string } | { arrow: string } | { value: unknown }
+/** What a run made: the location of a Delta table, an Arrow IPC file, or any JSON with a size to compare. */
+export type Outcome = { table: string } | { arrow: string } | { value: unknown; bytes?: number }
+
+type Operation<Result> = (folder: string) => Promise<Result>
 
 export interface Workload<Params = any, Result = any> {
   description: string
@@ -35,7 +41,7 @@ export interface Workload<Params = any, Result = any> {
   /** Makes the input in `folder`. `expected` is the outcome's value, where there is no peer to compare with. */
   prepare(context: { folder: string; scale: number; tables: Remote }): Promise<Params & { expected?: unknown }>
   /** Untimed, in the engine's process. Gives the operation to time, which may write in the folder that it is given. */
-  load(params: Params): (folder: string) => Promise<Result>
+  load(params: Params): Operation<Result> | Promise<Operation<Result>>
   /** Untimed, after the last run and after peak memory is read. */
   outcome(result: Result, folder: string): Outcome | Promise<Outcome>
 }

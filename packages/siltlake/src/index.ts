@@ -7,6 +7,7 @@ import { addDefaultHook } from '@siltlake/log/internal'
 import { autoCompact } from '@siltlake/optimize'
 
 export * from '@siltlake/alter'
+export * from '@siltlake/autoloader'
 export * from '@siltlake/cdf'
 export * from '@siltlake/clone'
 export * from '@siltlake/compute'

@@ -1,5 +1,6 @@
 /**
- * VARIANT values.
+ * VARIANT values, and the shredding of Arrow columns of them.
  * @module @siltlake/variant
  */
 export { Variant, type VariantKind } from '@siltlake/core'
+export { type ShredOptions, shredVariant, unshredVariant } from './arrow.ts'

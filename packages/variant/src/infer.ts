@@ -12,21 +12,23 @@ import {
   MAX_PRECISION,
   structType,
   Tag,
+  takeColumn,
   variantKind,
   viewOf,
 } from '@siltlake/core/internal'
+import { checkVariants } from './check-column.ts'
 import { decimalWidth, integerWidth } from './exact-type.ts'
 import { inKeyOrder, type Shredding } from './layout.ts'
 
 export interface InferLimits {
   /** The most Parquet columns, counting each `value` and `typed_value`. */
   readonly columns: number
-  /** How deep shredded objects and arrays may nest. */
-  readonly depth: number
+  /** How deep shredded objects and arrays may nest, if that is less than usual. */
+  readonly depth?: number
 }
 
-/** The rows that `inferShredding` should be shown. */
-export const SAMPLE_ROWS = 1024
+const MOST_DEPTH = 16
+const SAMPLE_ROWS = 1024
 const SAMPLE_ELEMENTS = 64
 /** Past this many parts, new keys are not counted: they are data, such as ids, and not a schema. */
 const MOST_PARTS = 20_000
@@ -120,9 +122,21 @@ interface Candidate {
   isChosen: boolean
 }
 
-/** How to shred variants like these, which have been checked. Where the width runs out, the commonest parts win. */
-export function inferShredding(sample: Column, limits: InferLimits): Shredding {
-  const { root, names } = new Survey(sample, limits.depth)
+function sampleOf(column: Column): Column {
+  if (column.length <= SAMPLE_ROWS) return column
+  // The jitter keeps rows that alternate in kind from all falling between the samples.
+  const rowOf = (_: unknown, i: number): number => Math.floor(((i + ((i * 0.618) % 1)) * column.length) / SAMPLE_ROWS)
+  return takeColumn(column, Int32Array.from({ length: SAMPLE_ROWS }, rowOf))
+}
+
+/**
+ * How to shred a variant column, by an even sample of it. Where the width runs out, the commonest parts win. `path`
+ * names the column in errors.
+ */
+export function inferShredding(column: Column, limits: InferLimits, path: readonly string[]): Shredding {
+  const sample = sampleOf(column)
+  checkVariants(sample, VARIANT, path)
+  const { root, names } = new Survey(sample, Math.min(MOST_DEPTH, limits.depth ?? Infinity))
   const leaves: Candidate[] = []
   const propose = (name: string, part: Part, weight: number, parent?: Candidate): Candidate => {
     const kind = commonKind(part)
@@ -143,7 +157,9 @@ export function inferShredding(sample: Column, limits: InferLimits): Shredding {
     left -= cost
     for (const candidate of added) candidate.isChosen = true
   }
-  return top.isChosen ? shreddingOf(top) : VARIANT
+  const shredding = top.isChosen ? shreddingOf(top) : VARIANT
+  // With nothing in common there is a typed column all the same, which shows that shredding has been tried.
+  return shredding === VARIANT ? { kind: 'string' } : shredding
 }
 
 function commonKind({ kinds, values }: Part): string | number | undefined {

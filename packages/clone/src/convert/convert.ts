@@ -10,7 +10,7 @@ import {
   type TableRef,
   TableTransaction,
 } from '@siltlake/log/internal'
-import { openParquet, type ParquetFile } from '@siltlake/parquet-io/internal'
+import { openParquet, type ParquetFile, planRead, variantForms } from '@siltlake/parquet-io/internal'
 import { checkNoNewConstraint } from '../definition.ts'
 import { checkPlanOptions, commitPlan, EMPTY_PLAN, type PlannedChange, type PlanOptions, uncommitted } from '../plan.ts'
 import { footerStatistics } from './footer-statistics.ts'
@@ -54,8 +54,15 @@ export async function convert(folder: TableRef, options: ConvertOptions = {}): P
     })
   }
   const union = new SchemaUnion()
-  const stored = union.unite(await readFooters('schema', (parquet) => union.schemaOf(parquet)))
+  let isShredded = false
+  const schemas = await readFooters('schema', (parquet) => {
+    const shape = union.schemaOf(parquet)
+    isShredded ||= variantForms(planRead(parquet, shape.schema)).shredded > 0
+    return shape
+  })
+  const stored = union.unite(schemas)
   define(txn, stored, partitionColumns(table.root, files, stored, declared), options)
+  if (isShredded) txn.updateMetadata({ properties: { 'delta.feature.variantShredding-preview': 'supported' } })
 
   const statisticsOf = footerStatistics(txn)
   const add = await readFooters('statistics', (parquet, file): AddFile => ({

@@ -64,7 +64,7 @@ function merge(a: Shape, b: Shape): Shape {
   }
   const widening = WIDENINGS.find((names) => names.includes(a as string) && names.includes(b as string))
   if (widening) return widening.findLast((name) => name === a || name === b) as string
-  return (x && b === 'DOUBLE') || (y && a === 'DOUBLE') ? 'DOUBLE' : 'VARIANT'
+  return (x ?? y) && [a, b].some((shape) => shape === 'FLOAT' || shape === 'DOUBLE') ? 'DOUBLE' : 'VARIANT'
 }
 
 function format(shape: Shape): string {

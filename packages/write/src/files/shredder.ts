@@ -9,11 +9,10 @@ import {
   structField,
   structType,
   type StructType,
-  takeColumn,
 } from '@siltlake/core/internal'
 import { declaredShreddings, type TableLayout } from '@siltlake/log/internal'
 import { type ParquetFile, storedShredding } from '@siltlake/parquet-io/internal'
-import { checkVariants, inferShredding, SAMPLE_ROWS, shreddedType, type Shredding } from '@siltlake/variant/internal'
+import { inferShredding, shreddedType, type Shredding } from '@siltlake/variant/internal'
 import type { FileShape } from './file-shape.ts'
 
 /** A VARIANT column that no array or map holds. */
@@ -23,10 +22,6 @@ interface Target {
   readonly physicalNames: readonly string[]
   readonly declared: Shredding | undefined
 }
-
-const MOST_DEPTH = 16
-/** A column with nothing in common gets a typed column all the same, which shows that it has been through here. */
-const FALLBACK: Shredding = { kind: 'string' }
 
 /** Chooses the schemas of files whose VARIANT columns are shredded. */
 export class Shredder {
@@ -52,23 +47,15 @@ export class Shredder {
     this.#mostColumns = getSetting(session, 'silt.variantShredding.maxColumns')
   }
 
-  /** For a file of rows like these, which are sampled evenly. */
+  /** For a file of rows like these. */
   infer({ schema, length, columns }: Batch): StructType {
-    const count = Math.min(length, SAMPLE_ROWS)
-    // The jitter keeps rows that alternate in kind from all falling between the samples.
-    const rows = Int32Array.from({ length: count }, (_, i) =>
-      count === length ? i : Math.floor(((i + ((i * 0.618) % 1)) * length) / count),
-    )
     const all = makeColumn(schema, length, { children: columns })
     const share = Math.floor(this.#mostColumns / this.#targets.filter(({ declared }) => !declared).length)
     return this.#schemaWith(
       this.#targets.map(({ positions, names, declared }) => {
         if (declared) return declared
-        const sample = takeColumn(positions.reduce<Column>(structField, all), rows)
-        checkVariants(sample, sample.type, names)
-        const depth = Math.min(MOST_DEPTH, Math.floor((MAX_TYPE_DEPTH - names.length - 1) / 2))
-        const shredding = inferShredding(sample, { columns: share, depth })
-        return shredding.kind === 'variant' ? FALLBACK : shredding
+        const depth = Math.floor((MAX_TYPE_DEPTH - names.length - 1) / 2)
+        return inferShredding(positions.reduce<Column>(structField, all), { columns: share, depth }, names)
       }),
     )
   }
