@@ -62,7 +62,7 @@ export class TableHandle implements DeltaTable {
 
   /** How many log files are read and parsed at once. */
   get shards(): number {
-    return getSetting(this.session, 'spark.databricks.delta.snapshotPartitions')
+    return this.root.atOnce(getSetting(this.session, 'spark.databricks.delta.snapshotPartitions'))
   }
 
   async snapshot(options: VersionOptions = {}): Promise<TableSnapshot> {

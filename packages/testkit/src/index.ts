@@ -7,6 +7,7 @@ export * from './arbitraries.ts'
 export * from './checks.ts'
 export * from './hand-log.ts'
 export * from './stores.ts'
+export * from './web-server.ts'
 
 /** An empty folder that is removed when the running test ends. */
 export function tempFolder(): string {

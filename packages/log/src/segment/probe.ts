@@ -36,7 +36,9 @@ export async function* probeLog(
     const found = await mapAll(versions.flatMap(namesOf), 2 * LARGEST_WINDOW, find)
     const files = [...(versions.includes(known) ? (hinted?.files ?? []) : []), ...found]
     yield* files.flatMap((info) => (info && toLogEntry(info)) ?? []).sort((a, b) => a.version - b.version)
-    if (found.at(-1) === undefined && at + size > known) return
+    // The last two names, so that one lost commit shows as a gap and not as the end.
+    const last = versions.slice(-2).map((version) => root.logFile(commitName(version)))
+    if (at + size > known && !found.some((info) => info && last.includes(info.path))) return
     if (at === first && at + size <= to) await refuseCatchAll(root, find)
   }
 }

@@ -60,12 +60,14 @@ async function ownClient(): Promise<Storage> {
 async function get(file: File, start: number, end: number | undefined, attempt: Attempt): Promise<Download> {
   const range = start === 0 && end === undefined ? {} : { start, end: end === undefined ? undefined : end - 1 }
   const stream = file.createReadStream({ ...range, validation: false, decompress: false })
-  attempt.signal.addEventListener('abort', () => stream.destroy())
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Uint8Array>
   let headers: Record<string, string | undefined> = {}
   stream.on('response', (response: { headers: typeof headers }) => (headers = response.headers))
   // The request goes out when the stream is first read, and a refusal comes as its error.
   const first = await chunks.next()
+  // No sooner, as the SDK throws where nobody can catch it if a reply comes for a stream that is gone.
+  if (attempt.signal.aborted) stream.destroy()
+  attempt.signal.addEventListener('abort', () => stream.destroy())
   const length = headers['content-length']
   const reply = {
     tag: headers['x-goog-generation'] ?? '',

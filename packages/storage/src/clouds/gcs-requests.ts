@@ -21,10 +21,10 @@ export function infoOf({ size, generation, updated, metadata }: FileMetadata): O
  */
 export function resumableUpload(session: string): Upload {
   let finished: ObjectInfo | undefined
-  /** How many bytes the service has; undefined after a failure, until it is asked. */
-  let kept: number | undefined = 0
+  /** How many bytes the service has confirmed. It ignores those that it is sent twice. */
+  let kept = 0
 
-  async function put(range: string, body: Uint8Array | undefined, signal: AbortSignal): Promise<number> {
+  async function put(range: string, body: Uint8Array, signal: AbortSignal): Promise<number> {
     const headers = { 'content-range': `bytes ${range}` }
     const reply = await fetch(session, { method: 'PUT', headers, body: body as BodyInit, signal, redirect: 'manual' })
     const text = await reply.text()
@@ -38,12 +38,8 @@ export function resumableUpload(session: string): Upload {
     lanes: 1,
     async send({ offset, bytes, last }, { signal }) {
       const end = offset + bytes.length
-      const from = kept ?? (await put('*/*', undefined, signal))
-      kept = undefined
-      if (from < offset || from > end) throw new Fault('BadUpload', `the server has ${from} bytes, not ${offset}`)
-      const sent = from < end ? `${from}-${end - 1}` : '*'
-      const isDone = finished !== undefined || (from === end && !last)
-      kept = isDone ? from : await put(`${sent}/${last ? end : '*'}`, bytes.subarray(from - offset), signal)
+      if (kept < offset || kept >= end) throw new Fault('BadUpload', `the server has ${kept} bytes, not ${offset}`)
+      kept = await put(`${kept}-${end - 1}/${last ? end : '*'}`, bytes.subarray(kept - offset), signal)
       if (kept !== end) throw new Fault('ShortWrite', `the server kept ${kept} of ${end} bytes`)
     },
     complete: () =>

@@ -14,6 +14,8 @@ const PASSING = new Set([
   'ShortBody',
   'NetworkError',
   'ShortWrite',
+  // How the Azure SDK reports a connection that closed halfway. A caller's own abort never gets here.
+  'AbortError',
 ])
 const NO_BUCKET = /^(NoSuchBucket|ContainerNotFound)$/
 const LONGEST_MESSAGE = 300
@@ -67,17 +69,20 @@ export class Fault extends Error {
 interface ClientError {
   readonly name?: string
   readonly code?: string | number
+  readonly status?: number
   readonly statusCode?: number
   readonly details?: { readonly errorCode?: string }
-  readonly $metadata?: { readonly httpStatusCode?: number }
+  readonly $metadata?: { readonly httpStatusCode?: number; readonly clockSkewCorrected?: boolean }
   readonly cause?: { readonly code?: string }
 }
 
 export function toFault(error: unknown): Fault {
   if (error instanceof Fault) return error
-  const { name, code, statusCode, details, $metadata, cause } = (error ?? {}) as ClientError
-  const status = $metadata?.httpStatusCode ?? statusCode ?? (typeof code === 'number' ? code : undefined)
+  const { name, code, status: plain, statusCode, details, $metadata, cause } = (error ?? {}) as ClientError
+  const status = $metadata?.httpStatusCode ?? statusCode ?? plain ?? (typeof code === 'number' ? code : undefined)
   const named = details?.errorCode ?? (typeof code === 'string' ? code : cause?.code) ?? name ?? ''
+  // The refusal of a HEAD has no body to say why.
+  if ($metadata?.clockSkewCorrected) return new Fault('RequestTimeTooSkewed', "this machine's clock is wrong", status)
   const message = messageOf(error).replace(/^Unknown(Error)?$/, '')
   return new Fault(named.replace(/^(Rest)?Error$|^Unknown$|^\d+$/, ''), message || 'the request failed', status)
 }
