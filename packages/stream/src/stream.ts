@@ -42,6 +42,8 @@ export interface BatchOutput<State> {
 export interface Operator<State = unknown, Plan = unknown> {
   /** The state is undefined before the first batch. */
   plan(state: State | undefined): Promise<Step<Plan>>
+  /** The columns of a planned batch. Fails if the stream's SQL does not fit its tables. */
+  schemaOf(plan: Plan): Promise<StructType>
   run(state: State | undefined, plan: Plan, batchId: number): Promise<BatchOutput<State>>
   filesOf(state: State): StateFile[]
 }

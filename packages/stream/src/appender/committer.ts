@@ -22,12 +22,12 @@ export class Committer {
       const result = await this.#write(calls.flatMap(({ rows }) => rows))
       for (const call of calls) call.resolve(result)
     } catch (error) {
-      if (calls.length > 1 && mayBeRowFault(error)) await this.#commitSound(calls)
+      if (calls.length > 1 && mayBeRowFault(error)) await this.#commitSound(calls, error)
       else for (const call of calls) call.reject(error)
     }
   }
 
-  async #commitSound(calls: readonly Call[]): Promise<void> {
+  async #commitSound(calls: readonly Call[], cause: unknown): Promise<void> {
     let faults: Map<Call, unknown>
     try {
       faults = await findFaults(this.#table, calls, this.#options)
@@ -35,6 +35,7 @@ export class Committer {
       for (const call of calls) call.reject(error)
       return
     }
+    if (faults.size === 0 && !(cause instanceof DeltaError)) return calls.forEach((call) => call.reject(cause))
     for (const [call, error] of faults) call.reject(error)
     const sound = calls.filter((call) => !faults.has(call))
     // A fault that only shows while files are written is found by writing fewer rows.

@@ -20,7 +20,7 @@ const ROW_FAULTS: readonly ErrorCode[] = [
 /** The longest that the search keeps the event loop, in milliseconds. */
 const TURN_MILLIS = 5
 
-/** An error that is not Siltlake's comes from a row's own getter or `toJSON`. */
+/** An error that is not Siltlake's may come from a row's own getter or `toJSON`. */
 export function mayBeRowFault(error: unknown): boolean {
   return !(error instanceof DeltaError) || ROW_FAULTS.includes(error.code)
 }

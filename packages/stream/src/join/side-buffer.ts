@@ -73,7 +73,7 @@ export class SideBuffer {
     const { schema, outer } = options
     this.#state = state
     this.#options = options
-    let name = '_matched'
+    let name = '_silt_matched'
     while (findField(schema, name)) name = `_${name}`
     const extended = (kind: 'integer' | 'boolean'): StructType =>
       outer ? structType([...schema.fields, field(name, { kind }, false)]) : schema

@@ -104,6 +104,11 @@ class StreamJoin implements Operator<JoinState, Sides<unknown>> {
     return { plan, moves: left.moves || right.moves, inputFiles: left.inputFiles + right.inputFiles }
   }
 
+  async schemaOf(plan: Sides<unknown>): Promise<StructType> {
+    const { left, right } = this.#inputs
+    return this.#bind({ left: await left.schemaOf(plan.left), right: await right.schemaOf(plan.right) }).join.schema
+  }
+
   run(state: JoinState | undefined, plan: Sides<unknown>, batchId: number): Promise<BatchOutput<JoinState>> {
     return closing(async (own) => {
       const open = async (side: JoinSide): Promise<BatchOutput<unknown>> =>

@@ -1,5 +1,5 @@
 import { hashJoin, Spool } from '@siltlake/compute/internal'
-import { type Batch, hasCode, type Row } from '@siltlake/core/internal'
+import { type Batch, hasCode, type Row, type StructType } from '@siltlake/core/internal'
 import { reachOf } from '@siltlake/dml/internal'
 import type { TableRef } from '@siltlake/log'
 import { type AddFile, fileFilter, resolveTable, type TableHandle, type TableSnapshot } from '@siltlake/log/internal'
@@ -56,6 +56,11 @@ class TableJoin implements Operator<unknown, TableJoinPlan> {
     const step = await this.#input.plan(state)
     const { id: tableId, version } = !step.moves && this.#latest ? this.#latest : await this.#refresh()
     return { ...step, plan: { input: step.plan, tableId, version } }
+  }
+
+  async schemaOf(plan: TableJoinPlan): Promise<StructType> {
+    const left = await this.#input.schemaOf(plan.input)
+    return new BoundJoin({ left, right: (this.#latest ?? (await this.#refresh())).schema }, this.#options).schema
   }
 
   run(state: unknown, plan: TableJoinPlan, batchId: number): Promise<BatchOutput<unknown>> {

@@ -98,6 +98,8 @@ export class Run {
     if ('stage' in step) return step
     if (!step.moves) return undefined
     const { plan, inputFiles } = step
+    // A checkpoint must not be bound to a stream that cannot run.
+    if (!last) await this.#operator.schemaOf(plan)
     return this.#checkpoint.advance({
       stage: 'planned',
       streamId: last?.streamId ?? crypto.randomUUID(),

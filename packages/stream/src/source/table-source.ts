@@ -71,6 +71,10 @@ export class TableSource implements Operator<Position, SourcePlan> {
     return { plan: { from, to, files, schemaVersion, snapshotTime }, moves, inputFiles: files }
   }
 
+  async schemaOf(plan: SourcePlan): Promise<StructType> {
+    return (await this.#rows(this.#seen ?? (await this.#latest()), { ...plan, files: 0 })).schema
+  }
+
   async run(_: Position | undefined, plan: SourcePlan): Promise<BatchOutput<Position>> {
     const { to, schemaVersion } = plan
     const seen = this.#seen
