@@ -30,6 +30,11 @@ export function addInputFlags(command: Command): Command {
     .option('--keep-blank-rows', 'read empty CSV lines as rows of nulls')
 }
 
+export function readOptionsOf(flags: InputFlags): Omit<ReadFilesOptions, 'schema'> {
+  const { inputFormat: format, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows } = flags
+  return { format, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows }
+}
+
 /** Gives `use` the rows of the files. Text is parsed to the types of `schema` where that has the column. */
 export async function withInputs<Result>(
   context: Context,
@@ -39,8 +44,7 @@ export async function withInputs<Result>(
   use: (data: FileData) => Promise<Result>,
 ): Promise<Result> {
   if (paths.indexOf('-') !== paths.lastIndexOf('-')) throw new UsageError('Standard input (-) can be read only once')
-  const { inputFormat: format, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows } = flags
-  const options = { format, schema, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows }
+  const options = { ...readOptionsOf(flags), schema }
   const spools: FileHandle[] = []
   try {
     const files: (InputFile | string)[] = []

@@ -14,7 +14,12 @@ import {
 import { NumberRange } from './text/numbers.ts'
 
 /** An inferred type, with what is needed to unite it with another file's. */
-export type Guess = DataType & { readonly range?: NumberRange; readonly allNull?: true }
+export type Guess = DataType & {
+  readonly range?: NumberRange
+  readonly allNull?: true
+  /** Text that more rows could still show to be something else. */
+  readonly open?: true
+}
 
 export const ALL_NULL: Guess = { kind: 'string', allNull: true }
 

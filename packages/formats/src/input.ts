@@ -1,6 +1,5 @@
 import { gunzip } from '#platform'
 import {
-  type Batch,
   concatBytes,
   DeltaError,
   type ErrorCode,
@@ -10,6 +9,7 @@ import {
   throwIfAborted,
   type Warning,
 } from '@siltlake/core/internal'
+import type { FileBatch } from './rescue.ts'
 
 /** A file that can be read at any position, more than once. */
 export interface InputFile {
@@ -27,7 +27,9 @@ export interface Source {
   /** Doubts about its columns, by their names in lower case. */
   readonly warnings?: ReadonlyMap<string, Warning>
   /** Its rows as `wanted`, which has the file's own columns in order, with the types that all files agree on. */
-  batches(wanted: StructType): AsyncIterable<Batch>
+  batches(wanted: StructType): AsyncIterable<FileBatch>
+  /** Lets go of any rows that opening has kept. */
+  release?(): void
 }
 
 /** The most characters in one CSV row or JSON record. */

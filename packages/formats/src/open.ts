@@ -2,29 +2,16 @@ import { localFile } from '#platform'
 import {
   type Batch,
   batchBytes,
-  checkNames,
   concatBatches,
   DeltaError,
-  type Field,
-  field,
-  findField,
-  formatType,
   nullColumn,
-  optionsOf,
-  quote,
-  structType,
   type StructType,
   throwIfAborted,
   type Warning,
 } from '@siltlake/core/internal'
-import { openArrow } from './arrow/read.ts'
-import { openCsv } from './csv/read.ts'
-import { detectFormat } from './detect.ts'
-import { settle, unite } from './guess.ts'
-import type { InputFile, Source } from './input.ts'
-import { openJson } from './json/read.ts'
-import { checkReadOptions, type InputFormat, type ReadFilesOptions } from './options.ts'
-import { openParquetFile } from './parquet.ts'
+import type { InputFile } from './input.ts'
+import { fileBatches, type OpenedFile, openFile, uniteSchemas, warningsOf } from './open-file.ts'
+import { checkReadOptions, type ReadFilesOptions } from './options.ts'
 
 export interface OpenedFiles {
   readonly schema: StructType
@@ -32,14 +19,6 @@ export interface OpenedFiles {
   /** Reads the files anew, in order. */
   batches(): AsyncGenerator<Batch>
 }
-
-interface Opened {
-  readonly file: InputFile
-  readonly format: InputFormat
-  readonly source: Source
-}
-
-const OPENERS = { csv: openCsv, json: openJson, jsonl: openJson, parquet: openParquetFile, arrow: openArrow }
 
 const BATCH_ROWS = 2 ** 16
 const BATCH_BYTES = 8 * 2 ** 20
@@ -52,53 +31,30 @@ export async function openFiles(
   checkReadOptions(options)
   const files = await resolveFiles(inputs)
   const meter = progressMeter(files, options)
-  const opened: Opened[] = []
+  const opened: OpenedFile[] = []
   for (const file of meter.files) {
     throwIfAborted(options.signal)
-    const format = options.format ?? (await detectFormat(file, options.signal))
-    const source = await naming(file, async () => {
-      const found = await OPENERS[format](file, options)
-      checkNames(found.schema)
-      return found
-    })
-    opened.push({ file, format, source })
+    opened.push(await openFile(file, options))
     meter.finish(file)
   }
   const schema = uniteSchemas(opened, options.schema)
 
   async function* read(): AsyncGenerator<Batch> {
     meter.start('read')
-    const byName = new Map(schema.fields.map((f) => [f.name.toLowerCase(), f]))
-    for (const { file, source } of opened) {
-      const wanted = source.schema.fields.map((f) => byName.get(f.name.toLowerCase()) as Field)
-      const positions = schema.fields.map((f) => wanted.indexOf(f))
-      try {
-        for await (const { length, columns } of source.batches(structType(wanted))) {
-          throwIfAborted(options.signal)
-          yield {
-            schema,
-            length,
-            columns: positions.map((at, index) => columns[at] ?? nullColumn(schema.fields[index].type, length)),
-          }
+    for (const each of opened) {
+      const own = new Map(each.source.schema.fields.map(({ name }, at) => [name.toLowerCase(), at]))
+      const positions = schema.fields.map(({ name }) => own.get(name.toLowerCase()) ?? -1)
+      for await (const { length, columns } of fileBatches(each, schema, options.signal)) {
+        yield {
+          schema,
+          length,
+          columns: positions.map((at, index) => columns[at] ?? nullColumn(schema.fields[index].type, length)),
         }
-      } catch (error) {
-        throw named(file, error)
       }
-      meter.finish(file)
+      meter.finish(each.file)
     }
   }
   return { schema, warnings: warningsOf(opened), batches: () => coalesce(read()) }
-}
-
-function warningsOf(opened: readonly Opened[]): Warning[] {
-  // One for each column, however many files have the same fault.
-  const byColumn = new Map(opened.flatMap(({ source }) => [...(source.warnings ?? [])]))
-  // A failed export leaves such a file, and overwriting with it would empty a table.
-  const empty = opened.filter(({ source }) => source.schema.fields.length === 0)
-  return [
-    ...empty.map(({ file }) => ({ code: 'EMPTY_FILE', message: `${file.name} holds no data` })),
-    ...byColumn.values(),
-  ]
 }
 
 async function resolveFiles(inputs: readonly (InputFile | string)[]): Promise<InputFile[]> {
@@ -114,47 +70,6 @@ async function resolveFiles(inputs: readonly (InputFile | string)[]): Promise<In
   const files: InputFile[] = []
   for (const input of inputs) files.push(typeof input === 'string' ? await localFile(input) : input)
   return files
-}
-
-function named(file: InputFile, error: unknown): unknown {
-  if (!(error instanceof DeltaError) || error.path !== undefined || error.code === 'ABORTED') return error
-  return new DeltaError(error.code, `${file.name}: ${error.message}`, {
-    ...optionsOf(error),
-    path: file.name,
-    cause: error,
-  })
-}
-
-function naming<T>(file: InputFile, step: () => Promise<T>): Promise<T> {
-  return step().catch((error: unknown) => Promise.reject(named(file, error)))
-}
-
-function uniteSchemas(opened: readonly Opened[], target: StructType | undefined): StructType {
-  const columns = new Map<string, { field: Field; file: InputFile; onlyCsv: boolean }>()
-  for (const { file, format, source } of opened) {
-    for (const next of source.schema.fields) {
-      const key = next.name.toLowerCase()
-      const known = columns.get(key)
-      if (!known) {
-        columns.set(key, { field: next, file, onlyCsv: format === 'csv' })
-        continue
-      }
-      const { name, type } = known.field
-      known.onlyCsv &&= format === 'csv'
-      const fallback =
-        (target && findField(target, name)?.type) ?? (known.onlyCsv ? ({ kind: 'string' } as const) : undefined)
-      const united = unite(type, next.type) ?? fallback
-      if (!united) {
-        const both = `${formatType(type)} in ${known.file.name} but ${formatType(next.type)} in ${file.name}`
-        throw new DeltaError('SCHEMA_MISMATCH', `The column ${quote(name)} is ${both}; declare its type in a schema`, {
-          column: name,
-          path: file.name,
-        })
-      }
-      known.field = field(name, united)
-    }
-  }
-  return settle(structType([...columns.values()].map((column) => column.field)))
 }
 
 interface Meter {
@@ -192,13 +107,14 @@ function progressMeter(originals: readonly InputFile[], { onProgress }: ReadFile
   }
 }
 
-/** Text is converted in small pieces, and each batch has a cost for whoever takes it. */
-async function* coalesce(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
+/** Text is converted in small pieces, and each batch has a cost for whoever takes it. Only like batches are joined. */
+export async function* coalesce(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
   let held: Batch[] = []
   let [rows, bytes] = [0, 0]
   for await (const batch of batches) {
     const size = batchBytes(batch)
-    if (held.length > 0 && (rows + batch.length > BATCH_ROWS || bytes + size > BATCH_BYTES)) {
+    const full = rows + batch.length > BATCH_ROWS || bytes + size > BATCH_BYTES
+    if (held.length > 0 && (full || held[0].schema !== batch.schema)) {
       yield concatBatches(held)
       ;[held, rows, bytes] = [[], 0, 0]
     }

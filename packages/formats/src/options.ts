@@ -37,6 +37,14 @@ export interface ReadFilesOptions extends OperationOptions {
   readonly keepBlankRows?: boolean
 }
 
+/** What the loader adds to the options for reading. */
+export interface OpenOptions extends ReadFilesOptions {
+  /** Keeps beside each batch the values that do not fit, and with `columns` those that `schema` has no place for. */
+  readonly rescue?: 'values' | 'columns'
+  /** Reads each record as one variant, in a column of this name. */
+  readonly variantColumn?: string
+}
+
 /** How to write a file. */
 export interface FormatOptions {
   /** The columns of a result that may have no batches. */
@@ -47,7 +55,7 @@ export interface FormatOptions {
 
 export const FORMATS: readonly InputFormat[] = ['csv', 'json', 'jsonl', 'parquet', 'arrow']
 
-const READ_OPTIONS = [
+export const READ_OPTIONS = [
   'format',
   'schema',
   'delimiter',

@@ -8,6 +8,7 @@ interface CommandEntry {
 
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   write: { summary: 'Write files to a table, creating it if it is missing', load: () => import('./write.ts') },
+  load: { summary: "Append a folder's files that have not been loaded yet", load: () => import('./load.ts') },
   read: { summary: "Print a table's rows", load: () => import('./read.ts') },
   changes: { summary: 'Print the rows that a range of commits changed', load: () => import('./changes.ts') },
   delete: { summary: 'Delete the rows that meet a condition', load: () => import('./delete.ts') },

@@ -27,6 +27,7 @@ import {
   sizeOf,
   uncommitted,
 } from '../plan.ts'
+import { copyCheckpoints } from './checkpoints.ts'
 import { type Copy, copyFiles } from './copy.ts'
 import { planDeepClone } from './deep.ts'
 import { planShallowClone } from './shallow.ts'
@@ -88,6 +89,7 @@ export async function clone(
 
   // The copies are not staged, so those of a failed run stay for the next.
   await copyFiles(from, txn.table.root, copies, options)
+  if (!shallow) await copyCheckpoints(from.table.root, txn.table.root, signal)
   if (changesNothing(txn, plan) && !txn.app) return uncommitted(txn, plan, metrics)
   return commitPlan(txn, plan, {
     operation: 'CLONE',

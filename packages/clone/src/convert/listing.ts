@@ -3,6 +3,7 @@ import { DeltaError } from '@siltlake/core/internal'
 import type { TableTransaction } from '@siltlake/log/internal'
 import type { FileInfo } from '@siltlake/storage'
 import { baseName } from '@siltlake/storage/internal'
+import { FOREIGN_LOGS, isHidden } from '@siltlake/write/internal'
 import { LOOKUPS_AT_ONCE } from '../needed-files.ts'
 
 export interface FolderFile extends FileInfo {
@@ -12,13 +13,6 @@ export interface FolderFile extends FileInfo {
 
 /** Symbolic links can make a tree endless. */
 const MAX_DEPTH = 32
-
-/** Logs that say which of the files beside them count. Taking them all would repeat rows or bring deleted ones back. */
-const FOREIGN_LOGS = new Map([
-  ['_delta_log', 'another Delta table'],
-  ['_spark_metadata', 'the output of a Spark stream'],
-  ['.hoodie', 'a Hudi table'],
-])
 
 /** The files that Spark would read as the folder's data, in order of path. */
 export async function listDataFiles({ table: { root }, options, warnings }: TableTransaction): Promise<FolderFile[]> {
@@ -59,10 +53,4 @@ export async function listDataFiles({ table: { root }, options, warnings }: Tabl
     warnings.push({ code: 'EMPTY_FILES_SKIPPED', message })
   }
   return files.sort((a, b) => (a.relative < b.relative ? -1 : 1))
-}
-
-/** Hadoop's rule, with the marks that its tools leave for a folder and for a copy under way. */
-function isHidden(name: string, kind: 'file' | 'folder'): boolean {
-  const isPartition = kind === 'folder' && name.includes('=')
-  return name.startsWith('.') || (name.startsWith('_') && !isPartition) || /(_\$folder\$|\._COPYING_)$/.test(name)
 }

@@ -5,7 +5,6 @@ import {
   findField,
   formatType,
   hasCode,
-  parseDate,
   quote,
   sameName,
   structType,
@@ -18,34 +17,8 @@ import {
   type TableRoot,
   type TableTransaction,
 } from '@siltlake/log/internal'
-import { NULL_FOLDER } from '@siltlake/write/internal'
+import { type HiveFolder, hiveFolders, inferFolderType } from '@siltlake/write/internal'
 import type { FolderFile } from './listing.ts'
-
-type HiveFolder = readonly [name: string, value: string | null]
-
-/** The `name=value` folders on the way to a file. */
-function hiveFolders({ relative }: FolderFile): HiveFolder[] {
-  return relative
-    .split('/')
-    .slice(0, -1)
-    .flatMap((folder): HiveFolder[] => {
-      const at = folder.indexOf('=')
-      if (at < 1) return []
-      const value = folder.slice(at + 1)
-      return [[unescaped(folder.slice(0, at)), value === NULL_FOLDER || value === '' ? null : unescaped(value)]]
-    })
-}
-
-/** Arrow's writers escape the bytes of UTF-8, and Hive single characters. A `%` that starts no escape stays. */
-function unescaped(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (run) => {
-    try {
-      return decodeURIComponent(run)
-    } catch {
-      return run.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-    }
-  })
-}
 
 /** The columns that every file's folders must name. A type is the declared one, the files' own, or inferred. */
 export function partitionColumns(
@@ -54,10 +27,10 @@ export function partitionColumns(
   stored: StructType,
   declared: StructType | undefined,
 ): StructType {
-  const names = declared?.fields.map(({ name }) => name) ?? hiveFolders(files[0]).map(([name]) => name)
+  const names = declared?.fields.map(({ name }) => name) ?? hiveFolders(files[0].relative).map(([name]) => name)
   const values = names.map(() => new Set<string>())
   for (const file of files) {
-    const folders = hiveFolders(file)
+    const folders = hiveFolders(file.relative)
     const found = names.map((name) => folders.find(([other]) => sameName(name, other)))
     if (folders.length !== names.length || found.includes(undefined)) {
       const path = root.display(file.path)
@@ -68,25 +41,14 @@ export function partitionColumns(
     found.forEach((folder, index) => folder?.[1] && values[index].add(folder[1]))
   }
   const typeOf = (name: string, index: number): DataType =>
-    findField(declared ?? stored, name)?.type ?? inferType([...values[index]])
+    findField(declared ?? stored, name)?.type ?? inferFolderType([...values[index]])
   return structType(names.map((name, index) => field(name, typeOf(name, index))))
-}
-
-/** Only a type that spells every value as its folder does, so that codes such as `007` stay text. */
-function inferType(values: readonly string[]): DataType {
-  const fit = (bits: number) => (text: string) =>
-    /^(0|-?[1-9]\d{0,18})$/.test(text) && BigInt.asIntN(bits, BigInt(text)) === BigInt(text)
-  const isDate = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && parseDate(text) !== undefined
-  if (values.length === 0) return { kind: 'string' }
-  if (values.every(fit(32))) return { kind: 'integer' }
-  if (values.every(fit(64))) return { kind: 'long' }
-  return { kind: values.every(isDate) ? 'date' : 'string' }
 }
 
 /** A file's partition, spelt as a write to the table would spell it. */
 export function partitionValuesOf({ table, layout }: TableTransaction, file: FolderFile): PartitionValues {
   const path = table.root.display(file.path)
-  const partitionValues = Object.fromEntries(hiveFolders(file))
+  const partitionValues = Object.fromEntries(hiveFolders(file.relative))
   const entries = layout.partitionFields.map((column): HiveFolder => {
     try {
       return [column.name, formatPartitionValue(column, partitionScalar(layout, column, { path, partitionValues }))]

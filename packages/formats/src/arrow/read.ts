@@ -1,7 +1,8 @@
-import { type Batch, batchFromArrow, castBatchExactly, schemaFromArrow, type StructType } from '@siltlake/core/internal'
+import { type Batch, batchFromArrow, schemaFromArrow, type StructType } from '@siltlake/core/internal'
 import type { RecordBatch, Schema } from 'apache-arrow'
 import { asCorrupt, type InputFile, readChunks, readHead, type Source, startsWith } from '../input.ts'
-import type { ReadFilesOptions } from '../options.ts'
+import type { OpenOptions } from '../options.ts'
+import { fitBatch } from '../rescue.ts'
 import { checkedStream, checkFile, FILE_MAGIC } from './framing.ts'
 import { decodeLz4Frame } from './lz4-frame.ts'
 
@@ -10,14 +11,14 @@ interface Reader extends AsyncIterable<RecordBatch> {
   cancel(): unknown
 }
 
-export async function openArrow(file: InputFile, { signal }: ReadFilesOptions): Promise<Source> {
+export async function openArrow(file: InputFile, { signal, rescue }: OpenOptions): Promise<Source> {
   const schema = await readSchema(file, signal)
   return {
     schema,
     async *batches(wanted): AsyncGenerator<Batch> {
       try {
         for await (const batch of await openReader(file, signal))
-          yield castBatchExactly(batchFromArrow(batch, schema), wanted)
+          yield fitBatch(batchFromArrow(batch, schema), wanted, rescue)
       } catch (error) {
         throw asCorrupt(error, file, 'Arrow')
       }

@@ -1,32 +1,19 @@
-import {
-  type Batch,
-  type Column,
-  type DataType,
-  DeltaError,
-  type Field,
-  field,
-  findField,
-  fromScalars,
-  isNested,
-  quote,
-  type Scalar,
-  structType,
-  type StructType,
-} from '@siltlake/core/internal'
+import { type DataType, DeltaError, field, findField, quote, structType } from '@siltlake/core/internal'
 import { fileError, type InputFile, MAX_COLUMNS, type Source } from '../input.ts'
-import { JsonFault, parseWhole } from '../json/parser.ts'
-import { jsonConverter, Misfit } from '../json/scalars.ts'
-import { optionName, type ReadFilesOptions } from '../options.ts'
-import { cellParser, type CellParser, misfit, type Spelling, statedSpelling } from '../text/cells.ts'
+import { type OpenOptions, optionName } from '../options.ts'
+import type { FileBatch } from '../rescue.ts'
+import { statedSpelling } from '../text/cells.ts'
 import { readText } from '../text/decode.ts'
+import { type Placed, toBatch } from './convert.ts'
 import { findLayout, type Layout } from './layout.ts'
 import { looksLikeTotal } from './row-kinds.ts'
 import { showRow, isBlank, QUOTED_EMPTY, readRows, type Row, type Rows } from './rows.ts'
-import { ColumnSurvey, judge, textWarnings, type Verdict } from './survey.ts'
+import { ColumnSurvey, judge, textWarnings } from './survey.ts'
 
-interface CsvFile extends Layout {
+export interface CsvFile extends Layout {
   readonly file: InputFile
-  readonly options: ReadFilesOptions
+  readonly options: OpenOptions
+  readonly headings: readonly Heading[]
 }
 
 interface Heading {
@@ -35,30 +22,31 @@ interface Heading {
   readonly declared: DataType | undefined
 }
 
-/** A column of the result, and where its cells are. */
-interface Placed extends Verdict {
-  readonly name: string
-  readonly position: number
+const TEXT: DataType = { kind: 'string' }
+
+export async function findTable(file: InputFile, options: OpenOptions): Promise<CsvFile> {
+  const csv = { file, options, ...(await findLayout(file, options)) }
+  return { ...csv, headings: await readHeadings(csv) }
 }
 
-export async function openCsv(file: InputFile, options: ReadFilesOptions): Promise<Source> {
-  const csv = { file, options, ...(await findLayout(file, options)) }
-  const headings = await readHeadings(csv)
+export async function openCsv(csv: CsvFile): Promise<Source> {
+  const { file, options, headings } = csv
+  const isExtra = (position: number): boolean => options.rescue === 'columns' && !headings[position].declared
+  const typeAt = (position: number): DataType | undefined => (isExtra(position) ? TEXT : headings[position].declared)
   let warnings: Source['warnings']
 
   async function survey(): Promise<Placed[]> {
-    const columns = headings.map(({ name, declared }) => new ColumnSurvey(name, declared, options))
-    for await (const chunk of readBody(csv, headings))
-      columns.forEach((column, position) => column.add(chunk, position))
+    const columns = headings.map(({ name }, position) => new ColumnSurvey(name, typeAt(position), options))
+    for await (const chunk of readBody(csv)) columns.forEach((column, position) => column.add(chunk, position))
     warnings = textWarnings(file, columns)
     return judge(file, columns, csv.delimiter, options)
-      .map((verdict, position) => ({ ...verdict, name: headings[position].name, position }))
+      .map((verdict, position) => ({ ...verdict, name: headings[position].name, position, extra: isExtra(position) }))
       .filter(({ position }) => !headings[position].unnamed || columns[position].hasValues)
   }
 
   // With commas between cells and every type declared, one pass does, unless a value's spelling turns out to be open.
   let surveyed = csv.delimiter !== ',' || headings.some(({ declared }) => !declared)
-  let placed = surveyed
+  let placed: Placed[] = surveyed
     ? await survey()
     : headings.map(({ name, declared }, position) => ({
         name,
@@ -68,18 +56,19 @@ export async function openCsv(file: InputFile, options: ReadFilesOptions): Promi
       }))
 
   return {
-    schema: structType(placed.map(({ name, type }) => field(name, type))),
+    schema: structType(placed.filter(({ extra }) => !extra).map(({ name, type }) => field(name, type))),
     warnings,
     async *batches(wanted) {
-      for await (const chunk of readBody(csv, headings)) {
-        let batch: Batch
+      for await (const chunk of readBody(csv)) {
+        const convert = (): FileBatch => toBatch(file, chunk, wanted, placed, surveyed && options.rescue !== undefined)
+        let batch: FileBatch
         try {
-          batch = toBatch(file, chunk, wanted, placed)
+          batch = convert()
         } catch (error) {
           if (surveyed || !(error instanceof DeltaError)) throw error
           placed = await survey()
           surveyed = true
-          batch = toBatch(file, chunk, wanted, placed)
+          batch = convert()
         }
         yield batch
       }
@@ -87,11 +76,11 @@ export async function openCsv(file: InputFile, options: ReadFilesOptions): Promi
   }
 }
 
-function allRows(csv: CsvFile): AsyncGenerator<Rows> {
+function allRows(csv: Omit<CsvFile, 'headings'>): AsyncGenerator<Rows> {
   return readRows(csv.file, readText(csv.file, csv.options), csv, csv.headerLine)
 }
 
-async function readHeadings(csv: CsvFile): Promise<Heading[]> {
+async function readHeadings(csv: Omit<CsvFile, 'headings'>): Promise<Heading[]> {
   const { file, options, headerLine: line } = csv
   for await (const { rows } of allRows(csv)) {
     if (rows.length === 0) continue
@@ -123,8 +112,8 @@ async function readHeadings(csv: CsvFile): Promise<Heading[]> {
 }
 
 /** The rows below the header, each checked to have a cell for every named column and no value beyond the last. */
-async function* readBody(csv: CsvFile, headings: readonly Heading[]): AsyncGenerator<Rows> {
-  const { file, options, delimiter } = csv
+async function* readBody(csv: CsvFile): AsyncGenerator<Rows> {
+  const { file, options, delimiter, headings } = csv
   const least = headings.findLastIndex(({ unnamed }) => !unnamed) + 1
   const guarded = options.headerLine === undefined
   const override = `remove it, or set ${optionName('headerLine')} to ${csv.headerLine} to read it as data`
@@ -158,40 +147,4 @@ async function* readBody(csv: CsvFile, headings: readonly Heading[]): AsyncGener
   }
   if (guarded && last && tail.length === 2 && looksLikeTotal(tail[1], tail[0]))
     refuse(last, tail[1], `looks like a total; ${override}`)
-}
-
-function toBatch(file: InputFile, chunk: Rows, schema: StructType, placed: readonly Placed[]): Batch {
-  return {
-    schema,
-    length: chunk.rows.length,
-    columns: schema.fields.map((f, at) => toColumn(file, chunk, f, placed[at])),
-  }
-}
-
-function toColumn(file: InputFile, chunk: Rows, { name, type }: Field, { position, spelling }: Placed): Column {
-  const { rows } = chunk
-  const scalars = new Array<Scalar>(rows.length)
-  const parse = parserFor(type, spelling)
-  const empty = type.kind === 'string' || type.kind === 'binary' ? '' : null
-  for (let at = 0; at < rows.length; at++) {
-    const cell = rows[at][position] ?? ''
-    const scalar = cell === '' ? null : cell === QUOTED_EMPTY ? empty : parse(cell)
-    if (scalar === undefined && cell.trim() !== '') throw misfit(file, chunk.lineOf(rows[at]), name, cell, type)
-    scalars[at] = scalar ?? null
-  }
-  return fromScalars(type, scalars)
-}
-
-function parserFor(type: DataType, spelling: Spelling): CellParser {
-  if (type.kind === 'string') return (text) => text
-  if (!isNested(type) && type.kind !== 'variant') return cellParser(type, spelling)
-  const convert = jsonConverter(type, { stated: false }, [])
-  return (text) => {
-    try {
-      return convert(parseWhole(text))
-    } catch (error) {
-      if (error instanceof JsonFault || error instanceof Misfit) return undefined
-      throw error
-    }
-  }
 }

@@ -186,5 +186,6 @@ function guessType(column: ColumnSurvey, { mark, order }: Spelling): Guess {
   if (!column.hasValues) return ALL_NULL
   if (column.isBoolean) return { kind: 'boolean' }
   if (order) return { kind: column.hasClock ? 'timestamp' : 'date' }
-  return (mark && column.hasDigits ? numberGuess(column.ranges[mark]) : undefined) ?? { kind: 'string' }
+  const number = mark && column.hasDigits ? numberGuess(column.ranges[mark]) : undefined
+  return number ?? (column.firstText ? { kind: 'string' } : { kind: 'string', open: true })
 }

@@ -167,6 +167,15 @@ export function parseWhole(text: string): Json {
   return value
 }
 
+/** A value as JSON again, with every digit. */
+export function jsonText(value: Json): string {
+  if (value instanceof Members)
+    return `{${value.keys.map((key, at) => `${JSON.stringify(key)}:${jsonText(value.values[at])}`).join(',')}}`
+  if (Array.isArray(value)) return `[${value.map(jsonText).join(',')}]`
+  if (!(value instanceof JsonNumber)) return JSON.stringify(value)
+  return /\d/.test(value.text) ? value.text : `"${value.text}"`
+}
+
 /** A value for a message. */
 export function showJson(value: Json): string {
   if (value instanceof Members)

@@ -1,19 +1,20 @@
-import { fromScalars, type Scalar, structType } from '@siltlake/core/internal'
+import { type DeltaError, fromScalars, structType, type StructType } from '@siltlake/core/internal'
 import { fileError, type InputFile, type Source } from '../input.ts'
-import type { ReadFilesOptions } from '../options.ts'
+import type { OpenOptions } from '../options.ts'
+import { type FileBatch, Rescued } from '../rescue.ts'
 import { misfit, statedSpelling } from '../text/cells.ts'
 import { readText } from '../text/decode.ts'
-import { type Members, showJson } from './parser.ts'
+import { jsonText, type Members, showJson } from './parser.ts'
 import { readRecords } from './records.ts'
-import { jsonConverter, Misfit } from './scalars.ts'
+import { jsonConverter, Misfit, type Rescue } from './scalars.ts'
 import { Shape } from './shape.ts'
 
 /** Bounds the nulls that a run of short records makes when the file as a whole has many keys. */
 const MAX_CELLS = 2 ** 20
 
 /** Reads JSON and JSON Lines alike, as files are often named for the other. */
-export async function openJson(file: InputFile, options: ReadFilesOptions): Promise<Source> {
-  const shape = new Shape(file, [], options.schema)
+export async function openJson(file: InputFile, options: OpenOptions): Promise<Source> {
+  const shape = new Shape(file, [], options.schema, options.rescue === 'columns')
   let count = 0
   for await (const { records, lines } of readRecords(file, readText(file, options))) {
     records.forEach((record, at) => shape.add(record, lines[at]))
@@ -23,23 +24,41 @@ export async function openJson(file: InputFile, options: ReadFilesOptions): Prom
   return {
     schema: count > 0 && type.kind === 'struct' ? type : structType([]),
     async *batches(schema) {
-      const convert = jsonConverter(schema, statedSpelling(options), [])
+      const convert = recordConverter(file, schema, options)
       const step = Math.ceil(MAX_CELLS / (schema.fields.length + 1))
-      const toRow = (record: Members, line: number): Scalar => {
-        try {
-          return convert(record)
-        } catch (error) {
-          if (!(error instanceof Misfit)) throw error
-          if (error.path.length === 0) throw fileError(file, error.message, { line })
-          throw misfit(file, line, error.path.join('.'), showJson(error.value), error.type, error.message)
-        }
-      }
       for await (const { records, lines } of readRecords(file, readText(file, options))) {
-        for (let start = 0; start < records.length; start += step) {
-          const rows = records.slice(start, start + step).map((record, at) => toRow(record, lines[start + at]))
-          yield { schema, length: rows.length, columns: fromScalars(schema, rows).children }
-        }
+        for (let start = 0; start < records.length; start += step)
+          yield convert(records.slice(start, start + step), lines.slice(start, start + step))
       }
     },
+  }
+}
+
+function recordConverter(
+  file: InputFile,
+  schema: StructType,
+  options: OpenOptions,
+): (records: readonly Members[], lines: readonly number[]) => FileBatch {
+  let rescued: Rescued
+  let [row, line] = [0, 0]
+  const explain = ({ path, value, type, message }: Misfit): DeltaError =>
+    path.length === 0
+      ? fileError(file, message, { line })
+      : misfit(file, line, path.join('.'), showJson(value), type, message)
+  const rescue: Rescue = (path, value, error) =>
+    rescued.add(row, path, jsonText(value), error && (() => explain(error).message))
+  const convert = jsonConverter(schema, statedSpelling(options), [], options.rescue && rescue)
+  return (records, lines) => {
+    rescued = new Rescued()
+    try {
+      const rows = records.map((record, at) => {
+        row = at
+        line = lines[at]
+        return convert(record)
+      })
+      return { schema, length: rows.length, columns: fromScalars(schema, rows).children, rescued }
+    } catch (error) {
+      throw error instanceof Misfit ? explain(error) : error
+    }
   }
 }

@@ -7,6 +7,8 @@ export interface Records {
   readonly records: readonly Members[]
   /** The line on which each starts. */
   readonly lines: readonly number[]
+  /** Each as it was written. */
+  readonly texts: readonly string[]
 }
 
 /** Where the reader is: between top-level values, or in an array at its start, after a record or after a comma. */
@@ -24,6 +26,7 @@ export async function* readRecords(file: InputFile, pieces: AsyncIterable<string
     const parser = new JsonParser(text)
     const records: Members[] = []
     const lines: number[] = []
+    const texts: string[] = []
     let start = 0
     let newline = text.indexOf('\n')
     try {
@@ -44,6 +47,7 @@ export async function* readRecords(file: InputFile, pieces: AsyncIterable<string
           throw new JsonFault(`a record must be an object, not ${quote(showJson(record))}`, start)
         records.push(record)
         lines.push(line)
+        texts.push(text.slice(start, parser.at))
         if (place !== 'top') place = 'record'
       }
     } catch (error) {
@@ -58,7 +62,7 @@ export async function* readRecords(file: InputFile, pieces: AsyncIterable<string
       throw fileError(file, `a record is over ${MAX_RECORD_LENGTH} characters long`, { line }, 'LIMIT_EXCEEDED')
     // Waiting for twice as much keeps the time for a very long record linear.
     retryAt = Math.min(pending.length * 2, MAX_RECORD_LENGTH)
-    return { records, lines }
+    return { records, lines, texts }
   }
 
   for await (const piece of pieces) {

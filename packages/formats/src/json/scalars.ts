@@ -1,5 +1,6 @@
 import {
   type DataType,
+  DeltaError,
   isNumeric,
   JsonNumber,
   keyIdentity,
@@ -7,9 +8,10 @@ import {
   quote,
   type Scalar,
   type StructType,
+  Variant,
 } from '@siltlake/core/internal'
-import { cellParser, fromBase64, type Spelling } from '../text/cells.ts'
-import { type Json, Members } from './parser.ts'
+import { cellParser, type Spelling } from '../text/cells.ts'
+import { type Json, jsonText, Members } from './parser.ts'
 
 type Path = readonly string[]
 type Convert = (value: Json) => Scalar
@@ -28,9 +30,13 @@ export class Misfit extends Error {
   }
 }
 
+/** Takes a member of a struct that becomes null, or that has no field and so no `misfit`. */
+export type Rescue = (path: Path, value: Json, misfit?: Misfit) => void
+
 /** Converts JSON to a type without loss, or throws `Misfit`. `spelling` applies to strings alone. */
-export function jsonConverter(type: DataType, spelling: Spelling, path: Path): Convert {
-  const convert = presentConverter(type, spelling, path)
+export function jsonConverter(type: DataType, spelling: Spelling, path: Path, rescue?: Rescue): Convert {
+  const convert =
+    type.kind === 'struct' ? structConverter(type, spelling, path, rescue) : presentConverter(type, spelling, path)
   return (value) => {
     const scalar = value === null ? null : convert(value)
     if (scalar === undefined) throw new Misfit(path, type, value)
@@ -40,8 +46,6 @@ export function jsonConverter(type: DataType, spelling: Spelling, path: Path): C
 
 function presentConverter(type: DataType, spelling: Spelling, path: Path): (value: Json) => Scalar | undefined {
   switch (type.kind) {
-    case 'struct':
-      return structConverter(type, spelling, path)
     case 'map':
       return mapConverter(type, spelling, path)
     case 'array': {
@@ -50,12 +54,11 @@ function presentConverter(type: DataType, spelling: Spelling, path: Path): (valu
     }
     case 'variant':
       return (value) => {
-        const isPair = value instanceof Members && value.keys.join() === 'metadata,value'
-        const parts = isPair
-          ? value.values.map((part) => (typeof part === 'string' ? fromBase64(part) : undefined))
-          : []
-        if (parts[0] && parts[1]) return [parts[0], parts[1]]
-        throw new Misfit(path, type, value, 'a variant is read from its metadata and value, in base64')
+        try {
+          return variantOf(jsonText(value))
+        } catch (error) {
+          throw error instanceof DeltaError ? new Misfit(path, type, value, error.message) : error
+        }
       }
     case 'string':
       return (value) =>
@@ -76,8 +79,33 @@ function presentConverter(type: DataType, spelling: Spelling, path: Path): (valu
   }
 }
 
-function structConverter(type: StructType, spelling: Spelling, path: Path): (value: Json) => Scalar | undefined {
-  const converters = type.fields.map((f) => jsonConverter(f.type, spelling, [...path, f.name]))
+export function variantOf(json: string): Scalar {
+  const { metadata, value } = Variant.parse(json)
+  return [metadata, value]
+}
+
+/** An array or a map is rescued whole, as a path cannot name a place inside it. */
+function memberConverter(type: DataType, spelling: Spelling, path: Path, rescue: Rescue | undefined): Convert {
+  const convert = jsonConverter(type, spelling, path, rescue)
+  if (!rescue) return convert
+  return (value) => {
+    try {
+      return convert(value)
+    } catch (error) {
+      if (!(error instanceof Misfit)) throw error
+      rescue(path, value, error)
+      return null
+    }
+  }
+}
+
+function structConverter(
+  type: StructType,
+  spelling: Spelling,
+  path: Path,
+  rescue: Rescue | undefined,
+): (value: Json) => Scalar | undefined {
+  const converters = type.fields.map((f) => memberConverter(f.type, spelling, [...path, f.name], rescue))
   const positions = new Map(type.fields.map((f, position) => [f.name.toLowerCase(), position]))
   const nulls: Scalar[] = type.fields.map(() => null)
   const filledBy = new Float64Array(nulls.length)
@@ -92,7 +120,11 @@ function structConverter(type: StructType, spelling: Spelling, path: Path): (val
     for (let at = 0; at < keys.length; at++) {
       if (keys[at] !== lastKeys[at]) {
         const found = positions.get(keys[at].toLowerCase())
-        if (found === undefined) throw new Misfit(path, type, value, `it has no field ${quote(keys[at])}`)
+        if (found === undefined) {
+          if (!rescue) throw new Misfit(path, type, value, `it has no field ${quote(keys[at])}`)
+          if (values[at] !== null) rescue([...path, keys[at]], values[at])
+          continue
+        }
         lastKeys[at] = keys[at]
         lastPositions[at] = found
       }

@@ -22,6 +22,8 @@ export class Shape {
   readonly #declared: DataType | undefined
   /** Whether the declared type leaves nothing to find out. Structs may have more or fewer fields than declared. */
   readonly #fixed: boolean
+  /** Whether fields that are not declared are left out. */
+  readonly #closed: boolean
   readonly #range = new NumberRange()
   readonly #fields = new Map<string, Shape>()
   readonly #lastKeys: string[] = []
@@ -30,7 +32,8 @@ export class Shape {
   #firstLine = 0
   #element: Shape | undefined
 
-  constructor(file: InputFile, path: readonly string[], declared: DataType | undefined) {
+  constructor(file: InputFile, path: readonly string[], declared: DataType | undefined, closed: boolean) {
+    this.#closed = closed
     this.#file = file
     this.#path = path
     this.#declared = declared
@@ -45,10 +48,10 @@ export class Shape {
       if (this.#see('a number', line)) this.#range.add(value.text)
     } else if (value instanceof Members) {
       if (this.#see('an object', line))
-        value.keys.forEach((key, at) => this.#field(key, at, line).add(value.values[at], line))
+        value.keys.forEach((key, at) => this.#field(key, at, line)?.add(value.values[at], line))
     } else if (this.#see('an array', line)) {
       const declared = this.#declared?.kind === 'array' ? this.#declared.elementType : undefined
-      this.#element ??= new Shape(this.#file, [...this.#path, 'element'], declared)
+      this.#element ??= new Shape(this.#file, [...this.#path, 'element'], declared, this.#closed)
       for (const item of value) this.#element.add(item, line)
     }
   }
@@ -91,7 +94,7 @@ export class Shape {
     return true
   }
 
-  #field(key: string, position: number, line: number): Shape {
+  #field(key: string, position: number, line: number): Shape | undefined {
     if (this.#lastKeys[position] === key) return this.#lastFields[position]
     let shape = this.#fields.get(key.toLowerCase())
     if (!shape) {
@@ -105,7 +108,8 @@ export class Shape {
         )
       }
       const declared = this.#declared?.kind === 'struct' ? findField(this.#declared, key) : undefined
-      shape = new Shape(this.#file, [...this.#path, declared?.name ?? key], declared?.type)
+      if (this.#closed && !declared) return undefined
+      shape = new Shape(this.#file, [...this.#path, declared?.name ?? key], declared?.type, this.#closed)
       this.#fields.set(key.toLowerCase(), shape)
     }
     this.#lastKeys[position] = key

@@ -1,4 +1,4 @@
-import { concatBytes, DeltaError, quote } from '@siltlake/core/internal'
+import { concatBytes, DeltaError, quote, type Warning } from '@siltlake/core/internal'
 import { fileError, type InputFile, readChunks, readHead, startsWith } from '../input.ts'
 import { optionName, type ReadFilesOptions } from '../options.ts'
 
@@ -13,6 +13,10 @@ const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’�
 
 /** UTF-8 mixed in, a byte that Windows-1252 lacks, or a word with no ASCII letter, as in Cyrillic or Japanese. */
 const NOT_WESTERN = /[\xc2-\xc5][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}|[\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{4}/
+
+/** Where Windows-1252 has signs such as ³ and ¿, Central Europe has letters, so Łódź and były come out with signs inside. */
+const SIGN_IN_WORD =
+  /[a-z][\xb3\xb9\xbe\xbf][a-z]{2}|[a-z]{2}[\xb3\xb9\xbe\xbf][a-z]|(?<![\w\xc0-\xff])[\xa3\xa5\xaf\xbc][a-z\xe0-\xff]{3}/
 
 export function countLines(text: string, end = text.length): number {
   let count = 0
@@ -38,6 +42,24 @@ export async function* readText(file: InputFile, { encoding, signal }: ReadFiles
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) yield next(chunk.subarray(at, at + PIECE_BYTES))
   }
   yield next()
+}
+
+/** Other single-byte encodings may read as Windows-1252 with the wrong accents, which only a person can see. */
+export async function encodingWarning(file: InputFile, options: ReadFilesOptions): Promise<Warning | undefined> {
+  const head = await readHead(file, options.signal)
+  if (markedEncoding(head) ?? options.encoding ?? unmarkedUtf16(head)) return undefined
+  const utf8 = decoderFor('utf-8')
+  let valid = true
+  for await (const chunk of readChunks(file, options.signal)) if (!(valid = utf8(chunk) !== undefined)) break
+  if (valid && utf8() !== undefined) return undefined
+  for await (const piece of readText(file, options)) {
+    const word = /\p{L}{0,20}[^\0-\x7f]\p{L}{0,20}/u.exec(piece)?.[0]
+    if (word === undefined) continue
+    const advice = `if that is wrong, set ${optionName('encoding')}, such as windows-1250 for Central Europe`
+    const message = `${file.name} is not UTF-8 and is read as Windows-1252, which gives ${quote(word)}; ${advice}`
+    return { code: 'ENCODING_ASSUMED', message }
+  }
+  return undefined
 }
 
 function undecodable(file: InputFile, label: string | undefined, firstLine: number, bytes?: Uint8Array): DeltaError {
@@ -109,7 +131,7 @@ function westernDecoder(): Decode {
       chosen = 'windows-1252'
     }
     const text = latin1(bytes)
-    return NOT_WESTERN.test(text) ? undefined : fromLatin1(text)
+    return NOT_WESTERN.test(text) || SIGN_IN_WORD.test(text) ? undefined : fromLatin1(text)
   }
 }
 

@@ -1,0 +1,2 @@
+export { runLoad } from './load.ts'
+export type { LoaderOptions } from './options.ts'
