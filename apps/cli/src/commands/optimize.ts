@@ -56,14 +56,15 @@ export default {
       command.addOption(new Option(flag, `instead, rewrite the files that ${which}`).conflicts(others))
     }
     command.option('--dry-run', 'print the plan and change nothing')
-    addEngine(command, ['dryRun'])
+    addEngine(command, ['dryRun', 'shredVariant', 'upgradeUniform'])
   },
 
-  async run(context, [location], { where, zorderBy, targetSize, full, purge, dryRun, engine }) {
+  async run(context, [location], { where, zorderBy, targetSize, full, dryRun, engine, ...flags }) {
+    const apply = APPLIES.find((name) => flags[name])
     const table = context.table(location)
     if (engine !== undefined) {
       if (targetSize) context.session.set('spark.databricks.delta.optimize.maxFileSize', targetSize)
-      const remote = { where, zOrderBy: zorderBy, full, purge, ...context.operation }
+      const remote = { where, zOrderBy: zorderBy, full, purge: flags.purge, ...context.operation }
       return printChange(
         context,
         await onCluster(context, engine, (cluster, spark) => spark.optimizeOnSpark(cluster, table.location, remote)),
