@@ -47,7 +47,6 @@ export async function shredVariant(
   if (type) checkShredding(type)
   return replaceColumn(batchFromArrow(requireBatch(batch)), column, (variants) => {
     if (variants.type.kind !== 'variant') throw notA('VARIANT', column, variants.type)
-    checkVariants(variants, variants.type, [column])
     return shredColumn(variants, shreddedType(type ?? inferShredding(variants, { columns }, [column])))
   })
 }
@@ -63,7 +62,7 @@ export async function unshredVariant(batch: ArrowBatchLike, column: string): Pro
     const { type } = stored
     if (type.kind !== 'struct' || findField(type, METADATA)?.type.kind !== 'binary' || !isGroup(type))
       throw notA('shredded VARIANT', column, type)
-    const variants = unshredColumn(stored, () => stored.children[fieldIndex(type, METADATA)])
+    const variants = unshredColumn(stored, stored.children[fieldIndex(type, METADATA)])
     checkVariants(variants, variants.type, [column])
     return variants
   })

@@ -1,20 +1,19 @@
 import {
   andBits,
   type Bitmap,
-  checkKeys,
   checkValue,
   checkVariantSize,
   childTypes,
   type Column,
   type DataType,
-  Dictionary,
-  getBit,
   inVariantColumn,
   isValid,
   malformedVariant,
   someType,
+  viewOf,
   visibleElements,
 } from '@siltlake/core/internal'
+import { NumberedKeys } from './numbered-keys.ts'
 
 export function hasVariant(type: DataType): boolean {
   return someType(type, ({ kind }) => kind === 'variant')
@@ -43,15 +42,26 @@ export function checkVariants(
   })
 }
 
-function checkRows({ validity, length, children: [metadata, value] }: Column): void {
-  const keys = new Dictionary()
-  for (let row = 0; row < length; row++) {
-    if (validity && !getBit(validity, row)) continue
+function checkRows(column: Column): void {
+  const [metadata, { values }] = column.children
+  const keys = new NumberedKeys(metadata)
+  const view = viewOf(values)
+  forEachVariant(column, keys, (_, start, end) => checkValue(keys, values as Uint8Array, view, start, end))
+}
+
+/** Visits the rows that are not null, with `keys` open and checked, and the range of the value. */
+export function forEachVariant(
+  column: Column,
+  keys: NumberedKeys,
+  visit: (row: number, start: number, end: number) => void,
+): void {
+  const [metadata, value] = column.children
+  const { offsets } = value
+  for (let row = 0; row < column.length; row++) {
+    if (!isValid(column, row)) continue
     if (!isValid(metadata, row) || !isValid(value, row)) throw malformedVariant('its metadata or its value is null')
-    const start = metadata.offsets[row]
-    const end = metadata.offsets[row + 1]
-    checkVariantSize(Math.max(end - start, value.offsets[row + 1] - value.offsets[row]))
-    checkKeys(keys.open(metadata.values as Uint8Array, start, end))
-    checkValue(keys, value.values as Uint8Array, value.offsets[row], value.offsets[row + 1])
+    checkVariantSize(offsets[row + 1] - offsets[row])
+    keys.openRow(row)
+    visit(row, offsets[row], offsets[row + 1])
   }
 }

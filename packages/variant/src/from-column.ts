@@ -129,7 +129,12 @@ export function primitiveWriter(column: Column, out: ValueWriter): RowWriter {
       return (row) => out.double(values[row] as number)
     case 'decimal': {
       const read = scalarReader(column)
-      return (row) => out.decimal(read(row) as bigint, type.scale)
+      const view = viewOf(values)
+      return (row) => {
+        const low = view.getInt32(row * 16, true)
+        const isSmall = type.precision <= 18 && view.getInt32(row * 16 + 4, true) === low >> 31
+        out.decimal(isSmall ? low : (read(row) as bigint), type.scale)
+      }
     }
     case 'date':
       return (row) => out.date(values[row] as number)
@@ -138,8 +143,10 @@ export function primitiveWriter(column: Column, out: ValueWriter): RowWriter {
       const tag = type.kind === 'timestamp' ? Tag.TIMESTAMP : Tag.TIMESTAMP_NTZ
       return (row) => out.int64(tag, values[row] as bigint)
     }
-    case 'string':
-      return (row) => out.string(values as Uint8Array, offsets[row], offsets[row + 1])
+    case 'string': {
+      const view = viewOf(values)
+      return (row) => out.string(values as Uint8Array, offsets[row], offsets[row + 1], view)
+    }
     case 'binary':
       return (row) => out.binary(values as Uint8Array, offsets[row], offsets[row + 1])
     default:

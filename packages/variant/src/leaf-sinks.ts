@@ -14,12 +14,11 @@ import {
   readUnscaled,
   setBit,
   Tag,
-  valueEnd,
   viewOf,
 } from '@siltlake/core/internal'
 import { decimalWidth, integerWidth, isString, lowWord } from './exact-type.ts'
 
-/** The values of a variant column, which have been checked. */
+/** The values of a variant column. */
 export interface Source {
   readonly bytes: Uint8Array
   readonly view: DataView
@@ -39,14 +38,16 @@ export abstract class Sink {
     this.validity = resized(this.validity, bitmapBytes(rows))
   }
 
-  /** Stores the variant at `at` if it is of this column's type, and says whether it did. */
-  abstract put(row: number, at: number): boolean
-
   abstract finish(length: number): Column
 
   protected column(length: number, parts: Partial<Column>): Column {
     return makeColumn(this.type, length, { ...parts, validity: this.validity.subarray(0, bitmapBytes(length)) })
   }
+}
+
+export interface LeafSink extends Sink {
+  /** Stores a variant that has been checked, if it is of this column's type, and says whether it did. */
+  put(row: number, at: number, end: number): boolean
 }
 
 function resized(bytes: Uint8Array, size: number): Uint8Array {
@@ -63,12 +64,14 @@ export function filledOffsets(ends: Int32Array, length: number): Int32Array {
 
 export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
   readonly out: Out
-  readonly #bytes: Uint8Array
+  readonly #source: Source
+  readonly #isText: boolean
   #ends: Int32Array = new Int32Array(1)
 
-  constructor(type: DataType, { bytes }: Source, out: Out) {
+  constructor(type: DataType, source: Source, out: Out) {
     super(type)
-    this.#bytes = bytes
+    this.#source = source
+    this.#isText = type.kind === 'string'
     this.out = out
   }
 
@@ -77,10 +80,10 @@ export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
     this.#ends = grown(this.#ends, rows + 1)
   }
 
-  put(row: number, at: number): boolean {
-    const bytes = this.#bytes
-    if (this.type.kind === 'string' ? !isString(bytes[at]) : bytes[at] !== Tag.BINARY) return false
-    this.out.copy(bytes, contentStart(bytes, at), valueEnd(bytes, at, bytes.length))
+  put(row: number, at: number, end: number): boolean {
+    const { bytes, view } = this.#source
+    if (this.#isText ? !isString(bytes[at]) : bytes[at] !== Tag.BINARY) return false
+    this.out.copyWords(bytes, view, contentStart(bytes, at), end)
     this.end(row)
     return true
   }
@@ -176,7 +179,7 @@ class FixedSink extends Sink {
   }
 }
 
-export function leafSink(type: DataType, source: Source): Sink {
+export function leafSink(type: DataType, source: Source): LeafSink {
   const isBytes = type.kind === 'string' || type.kind === 'binary'
   return isBytes ? new BytesSink(type, source, new ByteBuffer()) : new FixedSink(type, source)
 }

@@ -1,91 +1,106 @@
 import {
   type ArrayType,
   Basic,
+  checkDistinct,
+  checkRoom,
+  checkValue,
   type Column,
   Container,
   type DataType,
-  Dictionary,
-  encodeUtf8,
   grown,
-  isValid,
-  KeyTable,
   makeColumn,
   setBit,
   type StructType,
-  valueEnd,
   ValueWriter,
   viewOf,
 } from '@siltlake/core/internal'
+import { forEachVariant } from './check-column.ts'
 import { TYPED_VALUE, VALUE } from './layout.ts'
-import { BytesSink, filledOffsets, leafSink, Sink, type Source } from './leaf-sinks.ts'
+import { BytesSink, filledOffsets, type LeafSink, leafSink, Sink, type Source } from './leaf-sinks.ts'
+import { NumberedKeys } from './numbered-keys.ts'
 
 interface Rows extends Source {
-  /** Of the row that is being shredded. */
-  readonly keys: Dictionary
+  /** Open at the row that is being shredded. */
+  readonly keys: NumberedKeys
 }
 
-/** A variant column that has been checked, as the struct that `shreddedType` gave. It shares the metadata. */
+/** A variant column as the struct that `shreddedType` gave, which shares its metadata. Each row is checked on the way. */
 export function shredColumn(column: Column, type: StructType): Column {
   const { length, validity, children } = column
-  const [metadata, { values, offsets }] = children
-  const rows = { bytes: values as Uint8Array, view: viewOf(values), keys: new Dictionary() }
-  const root = new Group(type, rows)
+  const [metadata, { values }] = children
+  const rows = { bytes: values as Uint8Array, view: viewOf(values), keys: new NumberedKeys(metadata) }
+  const root = new Group(type, rows, 0)
   root.reserve(length)
-  for (let row = 0; row < length; row++) {
-    if (!isValid(column, row)) continue
-    rows.keys.open(metadata.values as Uint8Array, metadata.offsets[row], metadata.offsets[row + 1])
-    root.put(row, offsets[row])
-  }
+  forEachVariant(column, rows.keys, (row, start, end) => root.put(row, start, end))
   return makeColumn(type, length, { validity, children: [metadata, ...root.finish(length).children] })
 }
 
 /** A `value` and its `typed_value`. */
 class Group {
   readonly #type: StructType
-  readonly #bytes: Uint8Array
+  readonly #rows: Rows
+  readonly #depth: number
   readonly #value: BytesSink<ValueWriter>
-  readonly #typed: Sink | undefined
+  readonly #leaf: LeafSink | undefined
+  readonly #object: ObjectSink | undefined
+  readonly #array: ArraySink | undefined
 
-  constructor(type: StructType, rows: Rows) {
+  constructor(type: StructType, rows: Rows, depth: number) {
     const [value, typed] = [VALUE, TYPED_VALUE].map((name) => type.fields.find((f) => f.name === name)?.type)
     this.#type = type
-    this.#bytes = rows.bytes
+    this.#rows = rows
+    this.#depth = depth
     this.#value = new BytesSink(value as DataType, rows, new ValueWriter())
-    if (typed?.kind === 'struct') this.#typed = new ObjectSink(typed, rows, this.#value)
-    else this.#typed = typed?.kind === 'array' ? new ArraySink(typed, rows) : typed && leafSink(typed, rows)
+    if (typed?.kind === 'struct') this.#object = new ObjectSink(typed, rows, this.#value, depth + 1)
+    else if (typed?.kind === 'array') this.#array = new ArraySink(typed, rows, depth + 1)
+    else this.#leaf = typed && leafSink(typed, rows)
   }
 
   reserve(rows: number): void {
-    this.#value.reserve(rows)
-    this.#typed?.reserve(rows)
+    for (const sink of this.#sinks()) sink.reserve(rows)
   }
 
-  put(row: number, at: number): void {
-    if (this.#typed?.put(row, at)) return
-    this.#value.out.copy(this.#bytes, at, valueEnd(this.#bytes, at, this.#bytes.length))
+  /** Gives the size of the value. */
+  put(row: number, at: number, limit: number): number {
+    const { bytes, view, keys } = this.#rows
+    const basic = bytes[at] & 3
+    if (basic === Basic.OBJECT && this.#object) return this.#object.put(row, at, limit)
+    if (basic === Basic.ARRAY && this.#array) return this.#array.put(row, at, limit)
+    const size = checkValue(keys, bytes, view, at, limit, this.#depth)
+    if (this.#leaf?.put(row, at, at + size)) return size
+    this.#value.out.copyWords(bytes, view, at, at + size)
     this.#value.end(row)
+    return size
   }
 
   finish(length: number): Column {
-    const sinks = this.#typed ? [this.#value, this.#typed] : [this.#value]
-    return makeColumn(this.#type, length, { children: sinks.map((sink) => sink.finish(length)) })
+    return makeColumn(this.#type, length, { children: this.#sinks().map((sink) => sink.finish(length)) })
+  }
+
+  #sinks(): Sink[] {
+    const typed = this.#leaf ?? this.#object ?? this.#array
+    return typed ? [this.#value, typed] : [this.#value]
   }
 }
 
 class ObjectSink extends Sink {
   readonly #rows: Rows
-  readonly #names = new KeyTable()
+  readonly #depth: number
   readonly #fields: Group[]
+  readonly #byNumber: (Group | undefined)[]
   /** Takes the members that are not shredded, as an object. */
   readonly #rest: BytesSink<ValueWriter>
   readonly #object = new Container()
 
-  constructor(type: StructType, rows: Rows, rest: BytesSink<ValueWriter>) {
+  constructor(type: StructType, rows: Rows, rest: BytesSink<ValueWriter>, depth: number) {
     super(type)
     this.#rows = rows
+    this.#depth = depth
     this.#rest = rest
-    this.#fields = type.fields.map((f) => new Group(f.type as StructType, rows))
-    for (const name of type.fields.map((f) => encodeUtf8(f.name))) this.#names.add(name, 0, name.length)
+    this.#fields = type.fields.map((f) => new Group(f.type as StructType, rows, depth))
+    const numbers = type.fields.map(({ name }) => rows.keys.numberOf(name))
+    this.#byNumber = Array.from({ length: rows.keys.table.size }, () => undefined)
+    numbers.forEach((number, index) => (this.#byNumber[number] = this.#fields[index]))
   }
 
   override reserve(rows: number): void {
@@ -93,35 +108,32 @@ class ObjectSink extends Sink {
     for (const group of this.#fields) group.reserve(rows)
   }
 
-  put(row: number, at: number): boolean {
-    const { bytes, keys } = this.#rows
-    if ((bytes[at] & 3) !== Basic.OBJECT) return false
-    const object = this.#object.open(bytes, at, bytes.length)
-    const names = this.#names
+  put(row: number, at: number, limit: number): number {
+    const { bytes, view, keys } = this.#rows
+    const object = this.#object.open(bytes, at, limit)
+    const { count, end } = object
+    checkDistinct(keys, object)
+    const { numbers } = keys
+    const byNumber = this.#byNumber
     const { out } = this.#rest
     const restStart = out.length
-    for (let i = 0, next = 0; i < object.count; i++) {
+    let room = end - object.start
+    for (let i = 0; i < count; i++) {
       const id = object.id(i)
       const member = object.at(i)
-      const start = keys.start(id)
-      const end = keys.start(id + 1)
-      // Members and fields are in the same order, so the next field is the likely one.
-      const isNext = next < names.size && names.is(next, keys.bytes, start, end)
-      const index = isNext ? next : names.find(keys.bytes, start, end)
-      if (index >= 0) {
-        this.#fields[index].put(row, member)
-        next = index + 1
-      } else {
-        out.member(id)
-        out.copy(bytes, member, valueEnd(bytes, member, object.end))
-      }
+      const group = numbers[id] < byNumber.length ? byNumber[numbers[id]] : undefined
+      const size = group ? group.put(row, member, end) : checkValue(keys, bytes, view, member, end, this.#depth)
+      checkRoom((room -= size))
+      if (group) continue
+      out.member(id)
+      out.copyWords(bytes, view, member, member + size)
     }
     if (out.members > 0) {
       out.closeObject(restStart, 0)
       this.#rest.end(row)
     }
     setBit(this.validity, row)
-    return true
+    return end - at
   }
 
   finish(length: number): Column {
@@ -137,10 +149,10 @@ class ArraySink extends Sink {
   #count = 0
   #capacity = 0
 
-  constructor(type: ArrayType, rows: Rows) {
+  constructor(type: ArrayType, rows: Rows, depth: number) {
     super(type)
     this.#bytes = rows.bytes
-    this.#elements = new Group(type.elementType as StructType, rows)
+    this.#elements = new Group(type.elementType as StructType, rows, depth)
   }
 
   override reserve(rows: number): void {
@@ -148,15 +160,16 @@ class ArraySink extends Sink {
     this.#ends = grown(this.#ends, rows + 1)
   }
 
-  put(row: number, at: number): boolean {
-    if ((this.#bytes[at] & 3) !== Basic.ARRAY) return false
-    const array = this.#array.open(this.#bytes, at, this.#bytes.length)
-    const needed = this.#count + array.count
+  put(row: number, at: number, limit: number): number {
+    const array = this.#array.open(this.#bytes, at, limit)
+    const { count, end } = array
+    const needed = this.#count + count
     if (needed > this.#capacity) this.#elements.reserve((this.#capacity = Math.max(needed, 2 * this.#capacity, 256)))
-    for (let i = 0; i < array.count; i++) this.#elements.put(this.#count++, array.at(i))
+    let room = end - array.start
+    for (let i = 0; i < count; i++) checkRoom((room -= this.#elements.put(this.#count++, array.at(i), end)))
     this.#ends[row + 1] = needed
     setBit(this.validity, row)
-    return true
+    return end - at
   }
 
   finish(length: number): Column {

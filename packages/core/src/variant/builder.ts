@@ -1,7 +1,7 @@
 import { clearBit, fullBitmap } from '../column/bitmap.ts'
 import { type Column, makeColumn } from '../column/column.ts'
 import { ByteBuffer, grown } from './byte-buffer.ts'
-import { Basic, checkVariantDepth, checkVariantSize, Container, malformedVariant, valueEnd } from './format.ts'
+import { Basic, checkRoom, checkVariantDepth, checkVariantSize, Container, valueEnd } from './format.ts'
 import { type Dictionary, type Keys, KeyTable } from './keys.ts'
 import { ValueWriter } from './value-writer.ts'
 
@@ -73,8 +73,7 @@ export class VariantBuilder implements Keys {
     for (let i = 0; i < count; i++) {
       if (!isObject) this.out.member()
       else this.key(keys.bytes, keys.start(container.id(i)), keys.end(container.id(i)))
-      room -= this.copy(keys, bytes, container.at(i), end, depth)
-      if (room < 0) throw malformedVariant('its members overlap')
+      checkRoom((room -= this.copy(keys, bytes, container.at(i), end, depth)))
     }
   }
 

@@ -37,6 +37,15 @@ export class ByteBuffer {
     else for (let from = start; from < end; from++) bytes[at++] = source[from]
   }
 
+  /** As `copy`, and faster for short ranges. `view` is of `source`. */
+  copyWords(source: Uint8Array, view: DataView, start: number, end: number): void {
+    if (end - start < 4 || end - start > 256) return this.copy(source, start, end)
+    const shift = this.extend(end - start) - start
+    const target = this.view
+    for (let from = start; from < end - 4; from += 4) target.setInt32(from + shift, view.getInt32(from, true), true)
+    target.setInt32(end - 4 + shift, view.getInt32(end - 4, true), true)
+  }
+
   /** What was written. The buffer must not be written to afterwards. */
   finish(): Uint8Array {
     return this.length * 1.25 < this.bytes.length
@@ -85,6 +94,14 @@ export function compareRanges(
     if (difference !== 0) return difference
   }
   return aEnd - aStart - (bEnd - bStart)
+}
+
+/** False may also mean that the range is too short to be worth testing by words. */
+export function isAsciiRange(view: DataView, start: number, end: number): boolean {
+  if (end - start < 4) return false
+  let seen = view.getInt32(end - 4, true)
+  for (let at = start; at < end - 4; at += 4) seen |= view.getInt32(at, true)
+  return (seen & 0x80808080) === 0
 }
 
 /** Whether a range is well-formed UTF-8: no overlong form, no surrogate, nothing past U+10FFFF. */

@@ -103,6 +103,11 @@ export function checkVariantSize(bytes: number): void {
     throw new DeltaError('LIMIT_EXCEEDED', 'A VARIANT holds at most 128 MiB', { condition: 'VARIANT_SIZE_LIMIT' })
 }
 
+/** Takes the bytes that are left for the members of a container. If they could overlap, a small value could stand for an enormous one. */
+export function checkRoom(room: number): void {
+  if (room < 0) throw malformedVariant('its members overlap')
+}
+
 export function variantKind(tag: number): VariantKind {
   const basic = tag & 3
   if (basic === Basic.PRIMITIVE) return PRIMITIVES[tag >> 2][0]

@@ -13,6 +13,8 @@ export interface Keys {
 export class Dictionary implements Keys {
   bytes: Uint8Array = new Uint8Array(0)
   size = 0
+  /** Whether it is known to have no key twice. */
+  isDistinct = false
   #offsets = 0
   #width = 1
   #text = 0
@@ -28,6 +30,7 @@ export class Dictionary implements Keys {
     const width = (bytes[start] >> 6) + 1
     this.bytes = bytes
     this.size = readUnsigned(bytes, start + 1, width)
+    this.isDistinct = false
     this.#width = width
     this.#offsets = start + 1 + width
     // The format's own examples leave the one offset out of an empty dictionary.

@@ -1,8 +1,17 @@
 import { viewOf } from '../bytes.ts'
 import { MAX_PRECISION } from '../schema/types.ts'
 import { fitsPrecision } from '../values/numbers.ts'
-import { isUtf8Range } from './byte-buffer.ts'
-import { Basic, checkVariantDepth, checkVariantSize, Container, malformedVariant, Tag, valueEnd } from './format.ts'
+import { isAsciiRange, isUtf8Range } from './byte-buffer.ts'
+import {
+  Basic,
+  checkRoom,
+  checkVariantDepth,
+  checkVariantSize,
+  Container,
+  malformedVariant,
+  Tag,
+  valueEnd,
+} from './format.ts'
 import { Dictionary } from './keys.ts'
 import { readUnscaled } from './primitive.ts'
 import { duplicateKey } from './value-writer.ts'
@@ -15,7 +24,7 @@ export function checkVariant(metadata: Uint8Array, value: Uint8Array): void {
   checkVariantSize(Math.max(metadata.length, value.length))
   const keys = new Dictionary().open(metadata)
   checkKeys(keys)
-  checkValue(keys, value, 0, value.length)
+  checkValue(keys, value, viewOf(value), 0, value.length)
 }
 
 export function checkKeys(keys: Dictionary): void {
@@ -23,36 +32,63 @@ export function checkKeys(keys: Dictionary): void {
     if (!isUtf8Range(keys.bytes, keys.start(id), keys.end(id))) throw malformedVariant('a key is not UTF-8')
 }
 
-/** Gives the size of the value. */
-export function checkValue(keys: Dictionary, bytes: Uint8Array, at: number, limit: number, depth = 0): number {
+/** Gives the size of the value. `view` is of `bytes`. */
+export function checkValue(
+  keys: Dictionary,
+  bytes: Uint8Array,
+  view: DataView,
+  at: number,
+  limit: number,
+  depth = 0,
+): number {
   const tag = bytes[at]
-  if (at < limit && (tag & 3) >= Basic.OBJECT) return checkContainer(keys, bytes, at, limit, depth + 1)
+  if (at < limit && (tag & 3) >= Basic.OBJECT) return checkContainer(keys, bytes, view, at, limit, depth + 1)
   const end = valueEnd(bytes, at, limit)
   if ((tag & 3) === Basic.SHORT_STRING || tag === Tag.STRING) {
-    if (!isUtf8Range(bytes, at + (tag === Tag.STRING ? 5 : 1), end)) throw malformedVariant('a string is not UTF-8')
+    const start = at + (tag === Tag.STRING ? 5 : 1)
+    if (!isAsciiRange(view, start, end) && !isUtf8Range(bytes, start, end))
+      throw malformedVariant('a string is not UTF-8')
   } else if (tag >= Tag.DECIMAL4 && tag <= Tag.DECIMAL16) {
-    const isTooLong = tag === Tag.DECIMAL16 && !fitsPrecision(readUnscaled(viewOf(bytes), at), MAX_PRECISION)
+    const isTooLong = tag === Tag.DECIMAL16 && !fitsPrecision(readUnscaled(view, at), MAX_PRECISION)
     if (isTooLong || bytes[at + 1] > MAX_PRECISION) throw malformedVariant('a decimal has over 38 digits')
   }
   return end - at
 }
 
-function checkContainer(keys: Dictionary, bytes: Uint8Array, at: number, limit: number, depth: number): number {
+function checkContainer(
+  keys: Dictionary,
+  bytes: Uint8Array,
+  view: DataView,
+  at: number,
+  limit: number,
+  depth: number,
+): number {
   checkVariantDepth(depth)
   const container = (containers[depth] ??= new Container()).open(bytes, at, limit)
   const { count, end } = container
-  // Members that share bytes would let a small value stand for an enormous one.
   let room = end - container.start
-  for (let i = 0; i < count; i++) {
-    room -= checkValue(keys, bytes, container.at(i), end, depth)
-    if (room < 0) throw malformedVariant('its members overlap')
-  }
-  if ((bytes[at] & 3) === Basic.OBJECT && count > 0) checkDistinct(keys, container)
+  for (let i = 0; i < count; i++) checkRoom((room -= checkValue(keys, bytes, view, container.at(i), end, depth)))
+  if ((bytes[at] & 3) === Basic.OBJECT) checkDistinct(keys, container)
   return end - at
 }
 
-/** Any order is taken, as Spark has sorted keys by their UTF-16 form. */
-function checkDistinct(keys: Dictionary, object: Container): void {
+/** For each of the low ids, the last object that had it. */
+const lastObjects = new Float64Array(4096)
+let objects = 0
+
+/** Checks an object's keys. Any order is taken, as Spark has sorted them by their UTF-16 form. */
+export function checkDistinct(keys: Dictionary, object: Container): void {
+  if (!keys.isDistinct || keys.size > lastObjects.length) return compareKeys(keys, object)
+  const serial = ++objects
+  for (let i = 0; i < object.count; i++) {
+    const id = object.id(i)
+    if (id >= keys.size || lastObjects[id] === serial) return compareKeys(keys, object)
+    lastObjects[id] = serial
+  }
+}
+
+function compareKeys(keys: Dictionary, object: Container): void {
+  if (object.count === 0) return
   keys.end(object.id(0))
   let sorted = 1
   while (sorted < object.count && keys.compare(object.id(sorted - 1), object.id(sorted)) < 0) sorted++

@@ -75,10 +75,12 @@ export class ValueWriter extends ByteBuffer {
     if (isWide) this.view.setBigInt64(at + 9, BigInt(unscaled) >> 64n, true)
   }
 
-  string(utf8: Uint8Array, start = 0, end = utf8.length): void {
+  /** `view`, if it is given, is of `utf8`. */
+  string(utf8: Uint8Array, start = 0, end = utf8.length, view?: DataView): void {
     if (end - start < 64) this.byte(((end - start) << 2) | Basic.SHORT_STRING)
     else this.#sized(Tag.STRING, end - start)
-    this.copy(utf8, start, end)
+    if (view) this.copyWords(utf8, view, start, end)
+    else this.copy(utf8, start, end)
   }
 
   binary(bytes: Uint8Array, start = 0, end = bytes.length): void {

@@ -10,7 +10,8 @@ const INFIX = new Set('+ - * / % div & | ^ << >> >>> = <=> < <= > >= and or'.spl
 export function outputName(expr: Expr): string {
   if (expr.kind === 'name') return expr.parts[expr.parts.length - 1]
   if (expr.kind === 'alias') return expr.name
-  const path = expr.kind === 'call' && expr.name === ':' ? expr.args[1] : undefined
+  const uncast = expr.kind === 'cast' ? expr.of : expr
+  const path = uncast.kind === 'call' && uncast.name === ':' ? uncast.args[1] : undefined
   const key =
     path?.kind === 'literal'
       ? parseVariantPath(path.value as string).findLast((step) => typeof step === 'string')

@@ -9,7 +9,7 @@ import {
   nullCount,
   optionsOf,
 } from '@siltlake/core/internal'
-import { unshredColumn } from '@siltlake/variant/internal'
+import { unshredColumn, unshredPath } from '@siltlake/variant/internal'
 import { type Decompress, loadDecompressor } from '../codecs/decompress.ts'
 import { Codec, nameOf } from '../format.ts'
 import { ChunkDecoder } from './chunk.ts'
@@ -71,8 +71,10 @@ class RowGroupDecoder {
       return keys.length === stored.length ? keys : corrupt('its fields differ in their number of values')
     }
     try {
-      const parts = (paths ?? [[]]).map((path) => unshredColumn(stored, metadata, path))
-      const column = paths ? makeColumn(type, stored.length, { validity: stored.validity, children: parts }) : parts[0]
+      const children = paths?.map((path) => unshredPath(stored, metadata, path))
+      const column = children
+        ? makeColumn(type, stored.length, { validity: stored.validity, children })
+        : unshredColumn(stored, metadata())
       return { column, levels: last.levels }
     } catch (error) {
       if (!(error instanceof DeltaError)) throw error

@@ -26,7 +26,7 @@ export interface VariantPlan {
   readonly isShredded: boolean
   /** The `value` and `typed_value` columns that are needed. */
   readonly stored: GroupPlan
-  /** Absent where no `value` is read. */
+  /** Absent for paths on which no `value` is read. */
   readonly metadata: LeafPlan | undefined
   readonly paths: readonly VariantPath[] | undefined
 }
@@ -67,7 +67,7 @@ export class VariantPlanner {
       column: this.#column,
       isShredded: childNamed(root, TYPED_VALUE) !== undefined,
       stored,
-      metadata: this.#readsValues ? this.#planLeaf(metadata, BINARY) : undefined,
+      metadata: this.#readsValues || !paths ? this.#planLeaf(metadata, BINARY) : undefined,
       paths,
     }
   }

@@ -1,4 +1,11 @@
-import { type Batch, type Column, type DataType, structField, type StructType } from '@siltlake/core/internal'
+import {
+  type Batch,
+  type Column,
+  type DataType,
+  inVariantColumn,
+  structField,
+  type StructType,
+} from '@siltlake/core/internal'
 import { type Compression, type EncodedRowGroup, encodeRowGroup } from '@siltlake/parquet-io/internal'
 import { checkVariants, hasVariant, shredColumn } from '@siltlake/variant/internal'
 
@@ -15,15 +22,25 @@ export interface EncodeInput {
 export async function run({ batch, logicalSchema, fileSchema, compression }: EncodeInput): Promise<EncodedRowGroup> {
   const columns = batch.columns.map((column, index) => {
     const { name, type } = logicalSchema.fields[index]
-    checkVariants(column, type, [name])
-    return stored(column, fileSchema.fields[index].type)
+    return stored(column, fileSchema.fields[index].type, type, [name])
   })
   return encodeRowGroup({ schema: fileSchema, length: batch.length, columns }, { compression })
 }
 
-function stored(column: Column, type: DataType): Column {
-  if (type.kind !== 'struct' || !hasVariant(column.type)) return column
-  if (column.type.kind === 'variant') return shredColumn(column, type)
-  const children = type.fields.map((member, index) => stored(structField(column, index), member.type))
-  return { ...column, type, children }
+function stored(column: Column, type: DataType, logical: DataType, path: readonly string[]): Column {
+  if (type.kind !== 'struct' || !hasVariant(logical)) {
+    checkVariants(column, logical, path)
+    return column
+  }
+  if (logical.kind === 'struct') {
+    const children = logical.fields.map(({ name, type: inner }, index) =>
+      stored(structField(column, index), type.fields[index].type, inner, [...path, name]),
+    )
+    return { ...column, type, children }
+  }
+  try {
+    return shredColumn(column, type)
+  } catch (error) {
+    throw inVariantColumn(error, path)
+  }
 }
