@@ -68,6 +68,9 @@ importers:
       '@azure/storage-blob':
         specifier: 12.32.0
         version: 12.32.0
+      '@duckdb/node-bindings':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
       '@google-cloud/storage':
         specifier: 7.22.0
         version: 7.22.0
@@ -119,6 +122,9 @@ importers:
       '@siltlake/spark':
         specifier: workspace:^
         version: link:../../packages/spark
+      '@siltlake/sql':
+        specifier: workspace:^
+        version: link:../../packages/sql
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../../packages/storage
@@ -672,6 +678,9 @@ importers:
       '@siltlake/formats':
         specifier: workspace:^
         version: link:../formats
+      '@siltlake/iceberg':
+        specifier: workspace:^
+        version: link:../iceberg
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
@@ -684,6 +693,9 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
+      '@siltlake/spark':
+        specifier: workspace:^
+        version: link:../spark
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage

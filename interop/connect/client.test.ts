@@ -23,7 +23,7 @@ test('parameters come back exactly', async () => {
     nested: { list: [1, null], flag: true, items: [{ a: [1.5] }, null] },
   }
   const list = Object.keys(params).map((name) => `:${name} AS ${name}`)
-  expect(await rowsOf(`SELECT ${list}`, { params })).toStrictEqual([params])
+  expect(await rowsOf(`SELECT ${list.join()}`, { params })).toStrictEqual([params])
   expect(await rowsOf('SELECT ? - ? AS n', { params: [5, 3] })).toEqual([{ n: 2 }])
 })
 
@@ -43,7 +43,7 @@ test('VARIANT, maps and an empty result keep their types', async () => {
 test('a result that takes several calls has each row once', async () => {
   let next = 0n
   for await (const { id } of (await spark.sql('SELECT id FROM range(0, 500000, 1, 2)')).rows())
-    if (id !== next++) expect.unreachable(`Row ${next - 1n} is ${id}`)
+    if (id !== next++) expect.unreachable(`Row ${next - 1n} is ${String(id)}`)
   expect(next).toBe(500_000n)
 })
 

@@ -75,7 +75,7 @@ test('optimize and vacuum', async () => {
   await expect(silt(...vacuum)).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('SPARK_FAILED') })
   const unchecked = [...vacuum, '--conf', 'spark.databricks.delta.retentionDurationCheck.enabled=false']
   const listed = await silt(...unchecked, '--dry-run')
-  expect(listed.map(({ path }) => path.split('/').at(-1)).sort()).toEqual(replaced.sort())
+  expect(listed.map(({ path }): string => path.split('/').at(-1)).sort()).toEqual(replaced.sort())
   expect(await silt(...unchecked)).toMatchObject([{ version: 4, committed: true, numDeletedFiles: 2 }])
   expect(files()).toHaveLength(1)
   expectUnordered(await scan(table).toArray(), rows)

@@ -71,7 +71,10 @@ export async function startServer(): Promise<ConnectServer> {
   const child = spawn(
     join(home, 'bin/spark-submit'),
     [
-      ...['--class', 'org.apache.spark.sql.connect.service.SparkConnectServer', '--master', 'local-cluster[2,1,1024]'],
+      '--class',
+      'org.apache.spark.sql.connect.service.SparkConnectServer',
+      '--master',
+      'local-cluster[2,1,1024]',
       ...Object.entries(settings).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
       'spark-internal',
     ],

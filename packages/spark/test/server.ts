@@ -9,13 +9,13 @@ import { onTestFinished } from 'vitest'
 export type Answer = { rows?: Table; version?: number } | { batches: Iterable<Table | Error> } | 'hang'
 
 export interface Behaviour {
-  answer?(sql: string): Answer | undefined
+  answer?: (sql: string) => Answer | undefined
   token?: string
   tls?: { cert: string; key: string }
   /** Called before each response of a stream. `break` cuts the call, and `end` closes it early. */
-  fault?(at: { method: string; index: number; sent: number }): 'break' | 'end' | undefined
+  fault?: (at: { method: string; index: number; sent: number }) => 'break' | 'end' | undefined
   /** Whether to cut an ExecutePlan call before the plan is taken in. */
-  dropPlan?(): boolean
+  dropPlan?: () => boolean
   /** Splits each batch over this many messages. */
   chunks?: number
 }
@@ -145,7 +145,7 @@ export async function fakeSpark(behaviour: Behaviour = {}) {
     const encode = (value: object) => Buffer.from(response.encode(value))
     server.register(
       `/spark.connect.SparkConnectService/${name}`,
-      handle,
+      (call: any, reply?: any) => void handle(call, reply),
       encode,
       request.decode,
       streams ? 'serverStream' : 'unary',

@@ -9,12 +9,8 @@ export function sparkName(...parts: readonly string[]): string {
   return parts.map((part) => `\`${part.replaceAll('`', '``')}\``).join('.')
 }
 
-export function sparkString(text: string): string {
-  return `'${text.replace(/['\\]/g, '\\$&')}'`
-}
-
 /** A location as Hadoop spells it: not percent-encoded, and with a scheme, since a cluster's default may be HDFS. */
-export function sparkPath(location: string): string {
+function sparkPath(location: string): string {
   if (location === '' || location.includes('\0'))
     throw new DeltaError('INVALID_ARGUMENT', 'A table must be a path or a URL')
   const isFile = /^file:\/(?!\/[^/])|^file:\/\/localhost\//i.test(location)
@@ -36,8 +32,8 @@ export function sparkPath(location: string): string {
   return decodePath(location)
 }
 
-export function sparkTable(location: string): string {
-  return `delta.${sparkName(sparkPath(location))}`
+export function sparkTable(location: string, format = 'delta'): string {
+  return `${format}.${sparkName(sparkPath(location))}`
 }
 
 /** Refuses text that is more than one expression, and so could add a clause. */
