@@ -3,12 +3,14 @@ import {
   FIELD_KEYS,
   findField,
   isRecord,
+  type JsonObject,
   mapFields,
   schema as declareSchema,
   type StructType,
 } from '@siltlake/core/internal'
 import { parseSchema } from '@siltlake/expr/internal'
 import type { ChangeOptions, ChangeResult, TableRef } from '@siltlake/log'
+import type { TableTransaction } from '@siltlake/log/internal'
 import { checkArgument, checkChangeOptions } from './alteration.ts'
 import { keepingLengths, withLengths } from './char-types.ts'
 import {
@@ -49,23 +51,44 @@ export async function addColumns(
   options: AddColumnsOptions = {},
 ): Promise<ChangeResult> {
   checkChangeOptions('addColumns', options, 'parent', 'position')
-  const { position } = options
-  const given = withLengths(toStruct(columns))
+  return addColumnsAt(
+    table,
+    [{ columns: toStruct(columns), parent: options.parent, position: options.position }],
+    options,
+  )
+}
+
+export interface Addition extends Pick<AddColumnsOptions, 'parent' | 'position'> {
+  readonly columns: StructType
+}
+
+/** Adds columns in several places, in one commit. */
+export function addColumnsAt(
+  table: TableRef,
+  additions: readonly Addition[],
+  options: ChangeOptions,
+): Promise<ChangeResult> {
   // A VARIANT column moves a table with Iceberg metadata to format 3, which tracks rows.
-  return alterWithRowIds(table, options, (txn) => {
-    const parent = options.parent === undefined ? undefined : findTarget(txn.layout.schema, options.parent)
-    const [path, siblings] = [parent?.path ?? [], parent?.type ?? txn.layout.schema]
-    const { fields } = asNewColumns(given, path)
-    const taken = fields.find(({ name }) => siblings.kind === 'struct' && findField(siblings, name))
-    if (taken) refuse([...path, taken.name], 'exists already')
-    txn.updateMetadata({
-      schema: keepingLengths(txn.layout.schema, (schema) => insertFields(schema, path, fields, position)),
-    })
-    const described = fields.map(({ name }, i) =>
-      describeColumn(txn.layout.schema, [...path, name], position && i > 0 ? { after: fields[i - 1].name } : position),
-    )
-    return { operation: 'ADD COLUMNS', parameters: { columns: described } }
+  return alterWithRowIds(table, options, (txn) => ({
+    operation: 'ADD COLUMNS',
+    parameters: { columns: additions.flatMap((addition) => add(txn, addition)) },
+  }))
+}
+
+/** Gives the new columns as the history tells them. */
+export function add(txn: TableTransaction, addition: Addition): JsonObject[] {
+  const { position } = addition
+  const parent = addition.parent === undefined ? undefined : findTarget(txn.layout.schema, addition.parent)
+  const [path, siblings] = [parent?.path ?? [], parent?.type ?? txn.layout.schema]
+  const { fields } = asNewColumns(withLengths(addition.columns), path)
+  const taken = fields.find(({ name }) => siblings.kind === 'struct' && findField(siblings, name))
+  if (taken) refuse([...path, taken.name], 'exists already')
+  txn.updateMetadata({
+    schema: keepingLengths(txn.layout.schema, (schema) => insertFields(schema, path, fields, position)),
   })
+  return fields.map(({ name }, i) =>
+    describeColumn(txn.layout.schema, [...path, name], position && i > 0 ? { after: fields[i - 1].name } : position),
+  )
 }
 
 function toStruct(columns: string | ColumnSpecs | StructType): StructType {

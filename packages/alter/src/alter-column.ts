@@ -4,12 +4,13 @@ import {
   type Field,
   FIELD_KEYS,
   formatPath,
+  type JsonObject,
   structType,
   type StructType,
 } from '@siltlake/core/internal'
 import { evaluate } from '@siltlake/expr/internal'
 import type { ChangeOptions, ChangeResult, TableRef } from '@siltlake/log'
-import { defaultOf, type TableLayout } from '@siltlake/log/internal'
+import { defaultOf, type TableLayout, type TableTransaction } from '@siltlake/log/internal'
 import { alterTable, checkArgument, checkChangeOptions } from './alteration.ts'
 import { changeType, toType } from './change-type.ts'
 import { keepingLengths, withLengths } from './char-types.ts'
@@ -53,32 +54,54 @@ export async function alterColumn(
 ): Promise<ChangeResult> {
   checkChangeOptions('alterColumn', options)
   checkChange(change)
-  const type = change.type === undefined ? undefined : toType(change.type)
-  return alterTable(table, options, async (txn) => {
-    const { layout } = txn
-    const target = findTarget(withLengths(layout.schema), column)
-    const { path } = target
-    if (FOR_FIELDS.some((key) => change[key] !== undefined)) requireWholeField(target, 'change anything but its type')
-    const becomesRequired = change.nullable === false && target.field.nullable
-    if (becomesRequired && target.inCollection) {
-      refuse(path, 'is inside an array or a map, where other engines cannot enforce NOT NULL')
-    }
+  return alterColumns(table, [{ column, change }], options)
+}
 
-    const field = withOptions(type ? await changeType(txn, target, type) : target.field, change)
-    txn.updateMetadata({
-      schema: keepingLengths(layout.schema, (schema) =>
-        moved(replaceField(schema, target, field), target, change.position, layout),
-      ),
-    })
-    if (change.default) checkDefault(field)
-    if (becomesRequired) {
-      const name = formatPath(path)
-      // Always in backticks, as a bare name such as `null` or `current_date` would not mean the column.
-      const quoted = path.map((part) => `\`${part.replaceAll('`', '``')}\``).join('.')
-      await validateRows(txn, `${quoted} IS NOT NULL`, `Cannot make ${name} NOT NULL`, { column: name })
-    }
-    return { operation: 'CHANGE COLUMN', parameters: describeColumn(txn.layout.schema, path, change.position) }
+/** Changes several columns, in one commit. */
+export function alterColumns(
+  table: TableRef,
+  changes: readonly { readonly column: ColumnName; readonly change: ColumnChange }[],
+  options: ChangeOptions,
+): Promise<ChangeResult> {
+  return alterTable(table, options, async (txn) => {
+    const columns: JsonObject[] = []
+    for (const { column, change } of changes) columns.push(await changeColumn(txn, column, change))
+    return columns.length === 1
+      ? { operation: 'CHANGE COLUMN', parameters: columns[0] }
+      : { operation: 'CHANGE COLUMNS', parameters: { columns } }
   })
+}
+
+/** Gives the column as the history tells it. */
+export async function changeColumn(
+  txn: TableTransaction,
+  column: ColumnName,
+  change: ColumnChange,
+): Promise<JsonObject> {
+  const type = change.type === undefined ? undefined : toType(change.type)
+  const { layout } = txn
+  const target = findTarget(withLengths(layout.schema), column)
+  const { path } = target
+  if (FOR_FIELDS.some((key) => change[key] !== undefined)) requireWholeField(target, 'change anything but its type')
+  const becomesRequired = change.nullable === false && target.field.nullable
+  if (becomesRequired && target.inCollection) {
+    refuse(path, 'is inside an array or a map, where other engines cannot enforce NOT NULL')
+  }
+
+  const field = withOptions(type ? await changeType(txn, target, type) : target.field, change)
+  txn.updateMetadata({
+    schema: keepingLengths(layout.schema, (schema) =>
+      moved(replaceField(schema, target, field), target, change.position, layout),
+    ),
+  })
+  if (change.default) checkDefault(field)
+  if (becomesRequired) {
+    const name = formatPath(path)
+    // Always in backticks, as a bare name such as `null` or `current_date` would not mean the column.
+    const quoted = path.map((part) => `\`${part.replaceAll('`', '``')}\``).join('.')
+    await validateRows(txn, `${quoted} IS NOT NULL`, `Cannot make ${name} NOT NULL`, { column: name })
+  }
+  return describeColumn(txn.layout.schema, path, change.position)
 }
 
 function checkChange(change: ColumnChange): void {

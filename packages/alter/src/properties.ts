@@ -6,6 +6,7 @@ import {
   publishesIceberg,
   resolveTable,
   supports,
+  TableLayout,
   type TableTransaction,
 } from '@siltlake/log/internal'
 import { alterTable, checkArgument, checkChangeOptions, checkDropOptions, type DropOptions } from './alteration.ts'
@@ -87,6 +88,21 @@ export async function addFeature(table: TableRef, name: string, options: ChangeO
   checkChangeOptions('addFeature', options)
   checkArgument(typeof name === 'string', "addFeature takes a feature's name")
   return setProperties(table, { [FEATURE_PREFIX + name]: 'supported' }, options)
+}
+
+/** Sets the table's description, which SQL calls its comment. `null` removes it. */
+export async function setComment(
+  table: TableRef,
+  comment: string | null,
+  options: ChangeOptions = {},
+): Promise<ChangeResult> {
+  checkChangeOptions('setComment', options)
+  checkArgument(comment === null || typeof comment === 'string', 'The comment must be a string, or null to remove it')
+  return alterTable(table, options, (txn) => {
+    const { metadata, protocol } = txn.layout
+    txn.adoptDefinition(new TableLayout({ ...metadata, description: comment ?? undefined }, protocol))
+    return { operation: 'SET TBLPROPERTIES', parameters: { properties: { comment: comment ?? '' } } }
+  })
 }
 
 function isSameKey(a: string, b: string): boolean {

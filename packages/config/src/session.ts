@@ -86,6 +86,20 @@ export function toSession(config: Session | ConfigValues | undefined): Session {
   return isSession(config) ? config : createSession(config as ConfigValues | undefined)
 }
 
+/** A session that starts with the same values, over those of `file`, and changes apart from this one. */
+export function copySession(session: Session, options: SessionOptions = {}): Session {
+  const copy = createSession({}, options)
+  const assignments = assignmentsOf(copy) as Map<string, readonly SourcedValue[]>
+  for (const [key, values] of assignmentsOf(session)) assignments.set(key, [...values, ...(assignments.get(key) ?? [])])
+  return Object.assign(copy, { warnings: [...copy.warnings, ...session.warnings] })
+}
+
+/** The values that were given in code, with `--conf` or by `set`, and not in a file. */
+export function ownValues(session: Session): Map<string, string> {
+  const own = [...assignmentsOf(session)].filter(([, [first]]) => first.source === SESSION)
+  return new Map(own.map(([key, [first]]) => [key, first.value]))
+}
+
 export function assignmentsOf(session: Session): Assignments {
   if (isSession(session)) return session[ASSIGNMENTS]
   throw new DeltaError('INVALID_ARGUMENT', 'Expected a session. Make one with createSession')

@@ -1,4 +1,5 @@
 export * from './conform.ts'
+export * from './create-table.ts'
 export * from './files/data-writer.ts'
 export * from './files/file-names.ts'
 export * from './files/file-statistics.ts'

@@ -103,7 +103,7 @@ export class TableDefinition {
     })
     this.#defined = true
     if (clusterBy !== undefined) txn.clusterBy(clusterBy)
-    if (!snapshot || clusterBy?.length) return
+    if (!snapshot || clusterBy !== undefined) return
     const clustering = clusteringPaths(snapshot)
     const physical = (layout: TableLayout, path: readonly string[]): string | undefined =>
       layout

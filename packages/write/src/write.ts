@@ -69,11 +69,14 @@ export async function write(
   })
 }
 
-async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOptions): Promise<Rewrite> {
+/** Defines the table as the options and the data ask, and stages the new files. */
+export async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOptions): Promise<Rewrite> {
+  // The rows that go and the rows that come must be judged at one time.
+  const now = BigInt(Date.now()) * 1000n
   const definition = new TableDefinition(txn, options)
   const edits =
     txn.snapshot && options.replaceWhere !== undefined
-      ? await findRows(txn, replacePredicate(txn.snapshot.schema, options))
+      ? await findRows(txn, replacePredicate(txn.snapshot.schema, options, now))
       : []
   const identities = new Identities()
   // The first batch may be what defines the table, and each later change of schema needs new rules.
@@ -95,7 +98,7 @@ async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOp
     const chunks = chunksOf(data, { signal: options.signal, known: () => definition.schema })
     for await (const { batch, omitted } of conform(chunks, definition, beforeChange)) {
       if (batch.length === 0) continue
-      rules ??= new RowRules(txn, identities, replaceChecks(txn.layout.schema, options))
+      rules ??= new RowRules(txn, identities, replaceChecks(txn.layout.schema, options, now))
       await (await startRewriter()).insert(rules.apply(batch, { omitted }))
       options.onProgress?.({ phase: 'write', unit: 'rows', done: (done += batch.length), total })
     }
@@ -114,17 +117,17 @@ async function writeFiles(txn: TableTransaction, data: unknown, options: WriteOp
   }
 }
 
-function replacePredicate(schema: StructType, { replaceWhere, params }: WriteOptions): Bound {
-  const predicate = bindPredicate(replaceWhere as string, schema, { params })
+function replacePredicate(schema: StructType, { replaceWhere, params }: WriteOptions, now: bigint): Bound {
+  const predicate = bindPredicate(replaceWhere as string, schema, { params, now })
   if (isDeterministic(predicate)) return predicate
   throw new DeltaError('INVALID_ARGUMENT', 'replaceWhere must give the same result each time')
 }
 
-function replaceChecks(schema: StructType, options: WriteOptions): RowCheck[] {
+function replaceChecks(schema: StructType, options: WriteOptions, now: bigint): RowCheck[] {
   if (options.replaceWhere === undefined) return []
   return [
     {
-      predicate: replacePredicate(schema, options),
+      predicate: replacePredicate(schema, options, now),
       fault: `lies outside replaceWhere (${options.replaceWhere})`,
       facts: { constraint: 'replaceWhere' },
     },
@@ -142,7 +145,7 @@ async function replacedFiles(txn: TableTransaction, scope: Scope, added: readonl
   return txn.readFilesWith((files) => files.filter((file) => written.has(partitionKey(layout, file))))
 }
 
-function metricsOf({ added, removed, masked, changes, metrics }: Rewrite, scope: Scope): WriteMetrics {
+export function metricsOf({ added, removed, masked, changes, metrics }: Rewrite, scope: Scope): WriteMetrics {
   const sum = <File>(files: readonly File[], of: (file: File) => number | undefined): number =>
     files.reduce((total, file) => total + (of(file) ?? 0), 0)
   const written = {

@@ -1,6 +1,7 @@
 import {
   field,
   findField,
+  type JsonObject,
   type Row,
   type RowInput,
   sameName,
@@ -12,7 +13,7 @@ import type { ChangeResult, TableRef } from '@siltlake/log'
 import type { TableTransaction } from '@siltlake/log/internal'
 import { type Chunk, chunksOf, TableDefinition, type WriteData } from '@siltlake/write/internal'
 import { runChange, type Staged } from '../change.ts'
-import { mergeMetrics, type MergeMetrics, noCounts } from '../metrics.ts'
+import { mergeMetrics, type MergeMetrics, noCounts, type RewriteMetrics } from '../metrics.ts'
 import type { RowChangeOptions } from '../options.ts'
 import { stageMerge } from './merge-run.ts'
 import { checkMergeOptions, type ClauseOptions, type MergeOptions, parametersOf } from './options.ts'
@@ -36,8 +37,29 @@ export async function merge(
   data: unknown,
   options: MergeOptions,
 ): Promise<ChangeResult<MergeMetrics>> {
+  return mergeAs(table, data, options, {
+    operation: 'MERGE',
+    parameters: () => parametersOf(options),
+    metrics: (own) => own,
+  })
+}
+
+/** How a merge is told in the table's history. */
+export interface MergeRecord<Metrics> {
+  readonly operation: string
+  parameters(): JsonObject
+  metrics(own: MergeMetrics, files: RewriteMetrics): Metrics
+}
+
+/** A merge that may stand for another operation, as a DELETE with a subquery is a join. */
+export async function mergeAs<Metrics extends object>(
+  table: TableRef,
+  data: unknown,
+  options: MergeOptions,
+  record: MergeRecord<Metrics>,
+): Promise<ChangeResult<Metrics>> {
   checkMergeOptions(options)
-  return runWithSource(table, options, async (txn, readSource) => {
+  const stage: SourceStage = async (txn, readSource) => {
     const before = txn.requireSnapshot().schema
     const definition = new TableDefinition(txn, { mergeSchema: options.mergeSchema })
     const source = await readSource(
@@ -50,22 +72,34 @@ export async function merge(
     const mayLack = source.length === 0 ? ['insert', 'update'] : source.hasObjects ? ['insert'] : []
     const plan = planMerge(txn, options, { source, columns: source.columns, before, evolves, mayLack })
     return stageMerge(txn, plan, {
-      parameters: parametersOf(options),
+      parameters: record.parameters(),
       sourceRows: source.length,
       dryRun: options.dryRun,
     })
-  })
+  }
+  return runRecorded(table, options, stage, record)
 }
 
+type SourceStage = (
+  txn: TableTransaction,
+  readSource: (chunks: AsyncIterable<Chunk>, target: StructType) => Promise<Source>,
+) => Promise<Staged<MergeMetrics>>
+
 /** Runs attempts that share one source. Only the first call of `readSource` reads. */
-export async function runWithSource(
+export function runWithSource(
   table: TableRef,
   options: RowChangeOptions,
-  stage: (
-    txn: TableTransaction,
-    readSource: (chunks: AsyncIterable<Chunk>, target: StructType) => Promise<Source>,
-  ) => Promise<Staged<MergeMetrics>>,
+  stage: SourceStage,
 ): Promise<ChangeResult<MergeMetrics>> {
+  return runRecorded(table, options, stage, { operation: 'MERGE', metrics: (own) => own })
+}
+
+async function runRecorded<Metrics extends object>(
+  table: TableRef,
+  options: RowChangeOptions,
+  stage: SourceStage,
+  record: Omit<MergeRecord<Metrics>, 'parameters'>,
+): Promise<ChangeResult<Metrics>> {
   let source: Source | undefined
   async function readSource(chunks: AsyncIterable<Chunk>, target: StructType): Promise<Source> {
     if (!source) await (source = new Source(target)).read(chunks, options)
@@ -75,8 +109,15 @@ export async function runWithSource(
     return await runChange(
       table,
       options,
-      (txn) => stage(txn, readSource),
-      (files) => mergeMetrics(noCounts(), files),
+      async (txn) => {
+        const staged = await stage(txn, readSource)
+        return {
+          ...staged,
+          operation: record.operation,
+          metrics: (files) => record.metrics(staged.metrics(files), files),
+        }
+      },
+      (files) => record.metrics(mergeMetrics(noCounts(), files), files),
     )
   } finally {
     await source?.close()

@@ -7,6 +7,7 @@ import {
   inferType,
   isList,
   MAX_PRECISION,
+  type Scalar,
   scalarMaker,
 } from '@siltlake/core/internal'
 import type { Bound, Literal } from '../bound.ts'
@@ -18,6 +19,17 @@ import { DOUBLE, INTEGER, LONG } from '../types/sql-types.ts'
  * exactly with decimals. An array also serves as the list of `x IN (:name)`.
  */
 export type Params = Readonly<Record<string, unknown>>
+
+/** A parameter whose SQL type is known, such as a value that a query gave. */
+export class TypedValue {
+  readonly type: DataType
+  readonly value: Scalar
+
+  constructor(type: DataType, value: Scalar) {
+    this.type = type
+    this.value = value
+  }
+}
 
 export function requireParam(params: Params, name: string): unknown {
   const value = getOwn(params, name)
@@ -46,6 +58,8 @@ function paramType(value: unknown, path: string[]): DataType {
 }
 
 export function paramLiteral(name: string, given: unknown): Literal {
+  if (given instanceof TypedValue)
+    return { op: 'literal', type: given.type, value: given.value, nullable: given.value === null }
   const path = [`:${name}`]
   const type = paramType(given, path)
   const value = given === null || given === undefined ? null : scalarMaker(type, path)(given)

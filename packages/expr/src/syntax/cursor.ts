@@ -8,8 +8,8 @@ export interface Grammar {
   primary(cursor: TokenCursor): Expr | undefined
   /** What may follow a primary, as `[i]` does. */
   suffix(cursor: TokenCursor, of: Expr): Expr | undefined
-  /** What may follow a value, as `IN (...)` does. */
-  predicate(cursor: TokenCursor, value: Expr): Expr | undefined
+  /** What may follow a value, as `IN (...)` does. `first` is the value's first token. */
+  predicate(cursor: TokenCursor, value: Expr, first: Token): Expr | undefined
   /** The binary operator that comes next, if it is an added one. It binds as tightly as the operator `like`. */
   operator(cursor: TokenCursor): { readonly name: string; readonly like: string; readonly tokens: number } | undefined
 }

@@ -52,8 +52,9 @@ function readChain(cursor: TokenCursor, keyword: string, read: (cursor: TokenCur
 
 function readNegation(cursor: TokenCursor): Expr {
   if (cursor.acceptOneOf('NOT', '!')) return callOf('not', cursor.nested(readNegation))
+  const first = cursor.peek()
   const value = readValue(cursor)
-  const added = cursor.grammar?.predicate(cursor, value)
+  const added = cursor.grammar?.predicate(cursor, value, first)
   if (added) return added
   if (cursor.accept('IS')) return readIs(cursor, value)
   const negated = ['BETWEEN', 'IN', 'LIKE', 'ILIKE', 'RLIKE', 'REGEXP'].some((word) => cursor.sees('NOT', word))
