@@ -36,7 +36,7 @@ export function columnNames(text: string, earlier: readonly string[] = []): stri
 }
 
 export function addTable(command: Command): Command {
-  return command.argument('<table>', "the table's path or URL")
+  return command.argument('<table>', "the table's name, path or URL")
 }
 
 export function addTimeTravel(command: Command): Command {

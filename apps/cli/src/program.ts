@@ -47,7 +47,11 @@ function attach(command: Command, definition: CommandDefinition, terminal: Termi
     const flags = { ...before, ...after, conf: [...(before?.conf ?? []), ...(after.conf ?? [])] }
     const { createContext } = await import('./context.ts')
     try {
-      await definition.run(await createContext(flags, terminal), command.processedArgs, flags)
+      await definition.run(
+        await createContext(flags, terminal, definition.startsSessions ? undefined : command.args),
+        command.processedArgs,
+        flags,
+      )
     } catch (error) {
       throw withFlagNames(error, command.options)
     }
@@ -61,6 +65,10 @@ function addCommon(command: Command, examples: readonly string[]): void {
     .option('--escape-formulas', "with csv, put ' before text that a spreadsheet would run")
     .option('--conf <key=value>', 'a setting (repeatable)', keyValue)
     .option('--properties-file <file>', 'settings in the syntax of spark-defaults.conf')
+    .option(
+      '--workspace <folder>',
+      'the catalog, managed tables and settings; else $SILT_WORKSPACE or ./silt-warehouse',
+    )
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`)
 }

@@ -16,6 +16,8 @@ export interface SqlSessionOptions {
   readonly engine?: string
   /** What to run after each commit, besides auto compaction. */
   readonly hooks?: readonly Hook[]
+  /** Cancels the init scripts. */
+  readonly signal?: AbortSignal
 }
 
 /** Values for a statement's markers: an object for `:name`, an array for `?` or `$1`. They never become SQL text. */
@@ -55,11 +57,13 @@ export interface SqlDescription {
 
 /** Settings, a current schema and temporary views, which the statements of one user share. */
 export interface SqlSession {
+  /** The warnings about the settings that it started with, and those of the init scripts. */
+  readonly warnings: readonly Warning[]
   /** Runs one statement. */
   execute(text: string, options?: ExecuteOptions): Promise<SqlResult>
   /**
    * Runs statements with semicolons between them, each when its result is asked for, and stops at the first that fails.
-   * A syntax error in a Delta statement is found before any has run.
+   * Moving on closes the result before. A syntax error in a Delta statement is found before any has run.
    */
   script(text: string, options?: ExecuteOptions): AsyncIterable<SqlResult>
   /** The columns that a statement would give, without running it. */

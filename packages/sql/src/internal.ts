@@ -1,0 +1,6 @@
+export * from './access.ts'
+export * from './complete.ts'
+export * from './session.ts'
+export * from './syntax/script.ts'
+export type * from './syntax/statements.ts'
+export { textOf } from './syntax/text.ts'
