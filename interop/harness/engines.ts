@@ -104,6 +104,23 @@ export const deltaRs = {
     rowsOf(fromBase64(await call('rs_query', { path, sql: select('t', query), version: query.version }))),
 }
 
+/** Iceberg's own Spark runtime, which knows nothing of the Delta log. */
+export const icebergSpark = {
+  name: "Iceberg's Spark runtime",
+  read: async (path: string, query: Query = {}): Promise<Row[]> =>
+    rowsOf(fromBase64(await call('spark_iceberg', { path, sql: select('t', query) }))),
+}
+
+export const pyIceberg = {
+  name: 'PyIceberg',
+  /** The rows, and how many data files were left to read after skipping. */
+  async scan(path: string, where = 'true'): Promise<{ rows: Row[]; files: number }> {
+    const { rows, files } = await call<{ rows: string; files: number }>('pyiceberg_scan', { path, where })
+    return { rows: rowsOf(fromBase64(rows)), files }
+  },
+  read: async (path: string, query: Query = {}): Promise<Row[]> => (await pyIceberg.scan(path, query.where)).rows,
+}
+
 /** Rows as a VALUES clause. */
 export function values(rows: Row[]): string {
   return `VALUES ${rows.map((row) => `(${literals(Object.values(row))})`).join(', ')}`

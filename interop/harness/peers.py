@@ -1,7 +1,7 @@
-"""Serves Delta Spark and delta-rs over stdio: python peers.py JARS
+"""Serves Delta Spark, delta-rs and PyIceberg over stdio: python peers.py JARS
 
 A request is one line of JSON, {"call": NAME, "args": {...}}, and its reply is {"result": ...} or {"error": TEXT}.
-The calls are the functions named spark_* and rs_*.
+The calls are the functions named spark_*, rs_* and pyiceberg_*.
 Rows travel as Arrow IPC streams in base64. The process ends when its input does.
 """
 
@@ -19,6 +19,7 @@ from typing import Any
 import pyarrow as pa
 from delta.tables import DeltaTable as SparkTable
 from deltalake import DeltaTable, QueryBuilder, WriterProperties, write_deltalake
+from pyiceberg.table import StaticTable
 from pyspark.sql import SparkSession
 from pyspark.sql.types import StructType
 
@@ -28,6 +29,10 @@ SETTINGS = {
     "spark.master": "local[1]",
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.sql.catalog.default_iceberg": "org.apache.iceberg.spark.SparkCatalog",
+    "spark.sql.catalog.default_iceberg.type": "hadoop",
+    "spark.sql.catalog.default_iceberg.warehouse": "iceberg-warehouse",
+    "spark.sql.catalog.default_iceberg.cache-enabled": "false",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.memory": "2g",
@@ -50,7 +55,7 @@ SETTINGS = {
 @cache
 def spark() -> Any:
     # The other jars that Maven brings would shadow Spark's own.
-    jars = [str(jar) for pattern in ("delta-*.jar", "unitycatalog-*.jar") for jar in JARS.glob(pattern)]
+    jars = [str(jar) for pattern in ("delta-*.jar", "iceberg-spark-runtime-*.jar", "unitycatalog-*.jar") for jar in JARS.glob(pattern)]
     builder = SparkSession.builder.config(map=dict(SETTINGS))
     session = builder.config("spark.driver.extraClassPath", os.pathsep.join(jars)).getOrCreate()
     session.sparkContext.setLogLevel("OFF")
@@ -77,6 +82,13 @@ def spark_sql(sql: str, conf: dict[str, str], rows: bool) -> str | None:
     finally:
         for key in conf:
             spark().conf.unset(key)
+
+
+def spark_iceberg(path: str, sql: str) -> str:
+    """Runs a query through Iceberg's own Spark runtime, with the table as `t`."""
+    frame = spark().read.format("iceberg").load(path)
+    frame.createOrReplaceTempView("t")
+    return to_ipc(spark().sql(sql).toArrow())
 
 
 def spark_count_files(sql: str) -> int:
@@ -128,8 +140,13 @@ def rs_call(path: str, method: str, options: dict[str, Any]) -> Any:
     return list(result) if isinstance(result, Iterator) else result
 
 
+def pyiceberg_scan(path: str, where: str) -> dict[str, Any]:
+    scan = StaticTable.from_metadata(path).scan(row_filter=where)
+    return {"rows": to_ipc(scan.to_arrow()), "files": len(list(scan.plan_files()))}
+
+
 CALLS: dict[str, Callable[..., Any]] = {
-    name: function for name, function in globals().items() if name.startswith(("spark_", "rs_"))
+    name: function for name, function in globals().items() if name.startswith(("spark_", "rs_", "pyiceberg_"))
 }
 
 

@@ -1,13 +1,6 @@
 import { formatSize } from '@siltlake/config/internal'
 import { checkOptions, hasCode, type OperationOptions, throwIfAborted } from '@siltlake/core/internal'
-import {
-  listLog,
-  resolveTable,
-  type TableHandle,
-  tableNotFound,
-  type TableRef,
-  type TableSnapshot,
-} from '@siltlake/log/internal'
+import { listLog, resolveTable, type TableHandle, type TableRef, type TableSnapshot } from '@siltlake/log/internal'
 import { planVacuum } from '@siltlake/vacuum/internal'
 import { checkCheckpoints, checkHint } from './check-checkpoints.ts'
 import { checkChecksums } from './check-checksums.ts'
@@ -28,7 +21,7 @@ export async function doctor(table: TableRef, options: OperationOptions = {}): P
   throwIfAborted(options.signal)
   const handle = resolveTable(table)
   const entries = await listLog(handle.root, { signal: options.signal })
-  if (entries.length === 0) throw tableNotFound(handle.root)
+  if (entries.length === 0) throw await handle.notFound(options.signal)
   const version = entries.findLast(({ kind }) => kind === 'commit' || kind === 'checkpoint')?.version
 
   const { base, findings } = await checkCheckpoints(handle, entries, options)

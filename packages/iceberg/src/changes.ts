@@ -1,5 +1,12 @@
 import { hasCode } from '@siltlake/core/internal'
-import { type AddFile, isFileAction, ofKind, type TableSnapshot, winnersUpTo } from '@siltlake/log/internal'
+import {
+  type AddFile,
+  isFileAction,
+  keepsIceberg,
+  ofKind,
+  type TableSnapshot,
+  winnersUpTo,
+} from '@siltlake/log/internal'
 
 /** What a run of Delta commits comes to. Files are keyed by their Iceberg locations. */
 export interface Changes {
@@ -7,6 +14,8 @@ export interface Changes {
   /** The files that may have been live before, and that were removed or added again. */
   readonly stale: Set<string>
   changesRows: boolean
+  /** Iceberg metadata was off at some point, when VACUUM was free to delete its files. */
+  wasOff: boolean
 }
 
 /** Past this many files, listing the table anew takes less memory than holding its changes. */
@@ -19,12 +28,13 @@ export async function changesSince(
   signal?: AbortSignal,
 ): Promise<Changes | undefined> {
   const { root } = delta.table
-  const changes: Changes = { added: new Map(), stale: new Set(), changesRows: false }
+  const changes: Changes = { added: new Map(), stale: new Set(), changesRows: false, wasOff: false }
   const { added, stale } = changes
   try {
     for await (const { actions } of winnersUpTo(delta, version + 1, signal)) {
       if (added.size + stale.size + actions.length > MOST_FILES) return undefined
       changes.changesRows ||= actions.some((action) => isFileAction(action) && action.dataChange)
+      changes.wasOff ||= ofKind(actions, 'metaData').some(({ configuration }) => !keepsIceberg(configuration))
       const removes = ofKind(actions, 'remove')
       for (const { path } of removes) {
         const location = root.display(root.resolve(path))

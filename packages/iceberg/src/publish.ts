@@ -1,6 +1,6 @@
 import { DeltaError, hasCode, messageOf, type OperationOptions, type Warning } from '@siltlake/core/internal'
 import type { TableSnapshot } from '@siltlake/log/internal'
-import { changesSince } from './changes.ts'
+import { type Changes, changesSince } from './changes.ts'
 import { expireFiles } from './expire.ts'
 import { MetadataFolder } from './folder.ts'
 import type { Manifest } from './manifest-format.ts'
@@ -83,27 +83,29 @@ async function stageOrStartAnew(
   draft: Draft,
   options: OperationOptions,
 ): Promise<Staged> {
+  const { delta, parent } = draft
+  const startAnew = (): Promise<Staged> => stageOrStartAnew(folder, number, draftSnapshot(delta, undefined), options)
+  const changes = parent && (await changesSince(parent['last-sequence-number'], delta, options.signal))
+  if (changes?.wasOff) return startAnew()
   try {
-    const staged = keepsManifests(draft) ? await stage(folder, number, draft, 'changes', options) : undefined
-    return staged ?? ((await stage(folder, number, draft, 'all', options)) as Staged)
+    const staged = changes && keepsManifests(draft) ? await stage(folder, number, draft, changes, options) : undefined
+    return staged ?? ((await stage(folder, number, draft, undefined, options)) as Staged)
   } catch (error) {
-    if (!draft.parent || !(hasCode(error, 'FILE_NOT_FOUND') || hasCode(error, 'CORRUPT_FILE'))) throw error
-    return stageOrStartAnew(folder, number, draftSnapshot(draft.delta, undefined), options)
+    if (parent && (hasCode(error, 'FILE_NOT_FOUND') || hasCode(error, 'CORRUPT_FILE'))) return startAnew()
+    throw error
   }
 }
 
-/** Writes a snapshot's manifests and their list. Undefined if the changes alone do not give the table's files. */
+/** Writes a snapshot's manifests and their list. Undefined if there are `changes`, and they do not give the table's files. */
 async function stage(
   folder: MetadataFolder,
   number: number,
   draft: Draft,
-  source: 'changes' | 'all',
+  changes: Changes | undefined,
   options: OperationOptions,
 ): Promise<Staged | undefined> {
   const { delta, parent } = draft
-  const base = source === 'changes' ? parent?.snapshots.at(-1) : undefined
-  const changes = base && (await changesSince(base['sequence-number'], delta, options.signal))
-  if (base && !changes) return undefined
+  const base = parent?.snapshots.at(-1)
   const writer = new ManifestWriter(folder, draft, number)
   const files = new SnapshotFiles(folder, draft, writer, options)
   let metadata: TableMetadata | undefined

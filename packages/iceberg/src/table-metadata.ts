@@ -98,7 +98,12 @@ export function draftSnapshot(delta: TableSnapshot, previous: TableMetadata | un
 }
 
 export function describes({ properties, location }: TableMetadata, delta: TableSnapshot): boolean {
-  return properties['delta-table-id'] === delta.id && location === delta.location
+  return properties['delta-table-id'] === delta.id && location === locationOf(delta)
+}
+
+/** A table at the root of its store has a slash at the end. */
+function locationOf({ location }: TableSnapshot): string {
+  return location.replace(/\/$/, '')
 }
 
 function numbered(struct: IcebergStruct, known: readonly IcebergSchema[]): IcebergSchema {
@@ -137,7 +142,7 @@ export function toMetadata(draft: Draft, manifestList: string, summary: Record<s
   return {
     'format-version': draft.formatVersion,
     'table-uuid': parent?.['table-uuid'] ?? (UUID.test(delta.id) ? delta.id : crypto.randomUUID()),
-    location: delta.location,
+    location: locationOf(delta),
     'last-sequence-number': delta.version,
     'last-updated-ms': now,
     'last-column-id': Math.max(...ids, ...typesById(schema).keys()),

@@ -4,6 +4,7 @@ import {
   checkCount,
   checkOptions,
   DeltaError,
+  hasCode,
   type OperationOptions,
   type StructType,
   throwIfAborted,
@@ -118,9 +119,16 @@ export class TableHandle implements DeltaTable {
 
   async at(version: number, signal?: AbortSignal): Promise<TableSnapshot> {
     this.#begin(signal)
-    const loaded = await loadVersion(this.root, { version, shards: this.shards, signal })
-    if (!loaded) throw ((await hasIcebergMetadata(this.root, signal)) ? foreignIcebergTable : tableNotFound)(this.root)
+    const loaded = await loadVersion(this.root, { version, shards: this.shards, signal }).catch((error: unknown) =>
+      hasCode(error, 'TABLE_NOT_FOUND') ? undefined : Promise.reject(error),
+    )
+    if (!loaded) throw await this.notFound(signal)
     return new TableSnapshot(this, loaded)
+  }
+
+  /** The error for a folder that has no log. */
+  async notFound(signal?: AbortSignal): Promise<DeltaError> {
+    return (await hasIcebergMetadata(this.root, signal)) ? foreignIcebergTable(this.root) : tableNotFound(this.root)
   }
 
   /** Takes note of a version that this handle has just committed. */
