@@ -13,6 +13,7 @@ let result
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
   async load(name, params) {
+    Object.assign(process.env, params.env)
     workload = (await import(`../workloads/${name}.js`)).default
     operation = await workload.load(params)
   },

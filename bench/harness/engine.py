@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import re
 import resource
 import sys
@@ -20,6 +21,7 @@ class Engine:
     result: object = None
 
     def load(self, name: str, params: dict[str, Any]) -> None:
+        os.environ.update(params.get("env", {}))
         self.module = importlib.import_module(f"peers.{name}")
         self.operation = self.module.load(params)
 

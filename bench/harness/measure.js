@@ -26,16 +26,18 @@ export async function measure(name, { folder, scale, tables }) {
     remote: engine.peer ? startPython('engine') : startNode(),
     output: join(folder, `output-${index}`),
     runs: /** @type {number[]} */ ([]),
+    counts: /** @type {number[]} */ ([]),
   }))
 
   const measured = []
+  const service = await workload.serve?.(params)
   try {
     for (const { engine, remote } of entrants) {
-      await remote.call('load', engine.peer ?? name, { ...params, ...engine.params })
+      await remote.call('load', engine.peer ?? name, { ...params, ...service?.params, ...engine.params })
     }
     const [warmUps, counted] = workload.once ? [0, 1] : [1, RUNS]
     for (let round = -warmUps; round < counted; round++) {
-      for (const { engine, remote, output, runs } of entrants) {
+      for (const { engine, remote, output, runs, counts } of entrants) {
         rmSync(output, { recursive: true, force: true })
         if (workload.copy) cpSync(workload.copy({ ...params, ...engine.params }), output, { recursive: true })
         else mkdirSync(output)
@@ -43,9 +45,10 @@ export async function measure(name, { folder, scale, tables }) {
         spawnSync('sync')
         const seconds = await remote.call('run', output)
         if (round >= 0) runs.push(seconds)
+        if (service) counts.push(service.takeRequests())
       }
     }
-    for (const { engine, remote, output, runs } of entrants) {
+    for (const { engine, remote, output, runs, counts } of entrants) {
       const peakBytes = await remote.call('peak')
       const outcome = await remote.call('outcome', output)
       await remote.stop()
@@ -55,12 +58,14 @@ export async function measure(name, { folder, scale, tables }) {
         runs,
         seconds: median(runs),
         peakBytes,
+        requests: service && median(counts),
         layout,
         ...(await digestOf(outcome, tables)),
       })
     }
   } finally {
     await Promise.all(entrants.map(({ remote }) => remote.stop()))
+    await service?.stop()
   }
 
   const baseline = measured.find((_, index) => workload.engines[index].baseline)
@@ -114,6 +119,7 @@ function judge({ target, sizeTarget = SIZE_TARGET }, own, baseline, memoryLimit,
   const candidates = [
     ['time', ratio, target],
     ['size', size, target && sizeTarget],
+    ['requests', own.requests, target && baseline?.requests],
     ['memory', own.peakBytes, memoryLimit],
   ]
   const checks = candidates.flatMap(([name, value, limit]) =>

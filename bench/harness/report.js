@@ -14,6 +14,7 @@ function percent(share) {
 function formatCheck({ name, value, limit, met }) {
   if (name === 'skipped')
     return `${met ? 'met' : 'MISSED'}: skipped ${percent(value)} ${met ? '≥' : '<'} ${percent(limit)}`
+  if (name === 'requests') return `${met ? 'met' : 'MISSED'}: requests ${value} ${met ? '≤' : '>'} ${limit}`
   const [actual, most] =
     name === 'memory' ? [value, limit].map(mebibytes) : [value.toFixed(limit < 0.2 ? 3 : 2), Number(limit.toFixed(3))]
   return met ? `met: ${name} ${actual} ≤ ${most}` : `MISSED: ${name} ${actual} > ${most}`

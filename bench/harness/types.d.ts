@@ -27,6 +27,14 @@ export type Outcome = { table: string } | { arrow: string } | { value: unknown; 
 
 type Operation<Result> = (folder: string) => Promise<Result>
 
+export interface Service {
+  /** Added to the workload's parameters. Their `env` goes into each engine's environment. */
+  params: object
+  /** How many requests have come since the last call. */
+  takeRequests(): number
+  stop(): Promise<void>
+}
+
 export interface Workload<Params = any, Result = any> {
   description: string
   engines: Engine[]
@@ -40,6 +48,8 @@ export interface Workload<Params = any, Result = any> {
   skipping?: { ranges: Record<string, [number, number]>; least: number }
   /** Makes the input in `folder`. `expected` is the outcome's value, where there is no peer to compare with. */
   prepare(context: { folder: string; scale: number; tables: Remote }): Promise<Params & { expected?: unknown }>
+  /** Starts a server for the engines. One with a target may send it no more requests than the baseline does. */
+  serve?(params: Params): Promise<Service>
   /** Untimed, in the engine's process. Gives the operation to time, which may write in the folder that it is given. */
   load(params: Params): Operation<Result> | Promise<Operation<Result>>
   /** Untimed, after the last run and after peak memory is read. */
@@ -50,7 +60,7 @@ export interface Workload<Params = any, Result = any> {
 export type PeerWorkload = Omit<Workload, 'load' | 'outcome'>
 
 export interface Check {
-  name: 'time' | 'size' | 'memory' | 'skipped'
+  name: 'time' | 'size' | 'memory' | 'requests' | 'skipped'
   value: number
   limit: number
   met: boolean
@@ -61,6 +71,8 @@ export interface EngineReport {
   runs: number[]
   seconds: number
   peakBytes: number
+  /** In one run, where the workload has a server. */
+  requests?: number
   /** Its time over the baseline's. */
   ratio?: number
   digest: string

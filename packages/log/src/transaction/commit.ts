@@ -1,5 +1,6 @@
 import { DeltaError, hasCode, messageOf, throwIfAborted, type Warning } from '@siltlake/core/internal'
 import type { FileInfo } from '@siltlake/storage'
+import { remoteOf } from '@siltlake/storage/internal'
 import { encodeActions } from '../actions/to-json.ts'
 import { readCommitInfo } from '../history/commit-times.ts'
 import { checkIcebergCommit } from '../iceberg/check-commit.ts'
@@ -21,6 +22,7 @@ const ATTEMPTS_WITHOUT_ANSWER = 5
 /** How often a version may be taken, yet not show in the listing, before the store is given up on. */
 const ATTEMPTS_WITHOUT_PROGRESS = 20
 const LONGEST_PAUSE = 200
+const LONGEST_REMOTE_PAUSE = 2000
 
 export async function commitTransaction(
   txn: TableTransaction,
@@ -63,6 +65,7 @@ async function land(txn: TableTransaction, commit: InternalCommit<object>, check
 
     const prepared = await prepareCommit(txn, commit, checker, latest, txnId)
     throwIfAborted(options.signal)
+    const started = performance.now()
     const info = await createCommitFile(txn, prepared)
     if (info) {
       txn.keepStagedFiles()
@@ -70,7 +73,7 @@ async function land(txn: TableTransaction, commit: InternalCommit<object>, check
       table.adopt(snapshot)
       return { snapshot, previous: latest, prepared }
     }
-    await pause(attempt)
+    await pause(attempt, remoteOf(table.root.store) && performance.now() - started)
   }
 }
 
@@ -152,7 +155,11 @@ function snapshotAfter(
   )
 }
 
-/** A random wait that grows with each attempt, so that racing writers fall out of step. */
-function pause(attempt: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(LONGEST_PAUSE, 2 ** attempt)))
+/**
+ * A random wait that grows with each attempt, so that racing writers fall out of step. Over a network, that takes
+ * waits of the order of one attempt's own `millis`.
+ */
+function pause(attempt: number, millis = 1): Promise<void> {
+  const longest = Math.min(LONGEST_REMOTE_PAUSE, millis * Math.min(LONGEST_PAUSE, 2 ** attempt))
+  return new Promise((resolve) => setTimeout(resolve, Math.random() * longest))
 }

@@ -1,4 +1,5 @@
 import type * as Sdk from '@aws-sdk/client-s3'
+import { leanSocketOptions } from '#platform'
 import { bareEndpoint, type Environment } from './sdk.ts'
 
 export interface S3Connection {
@@ -15,7 +16,7 @@ export async function givenConnection(client: Sdk.S3Client): Promise<S3Connectio
 }
 
 export async function ownConnection(sdk: typeof Sdk, env: Environment, concurrency: number): Promise<S3Connection> {
-  const base = configOf(env, concurrency)
+  const base = configOf(env, { keepAlive: true, maxSockets: concurrency, ...(await leanSocketOptions()) })
   const trial = new sdk.S3Client(base)
   const endpoint = await endpointOf(trial)
   const forcePathStyle = endpoint !== undefined && env.AWS_VIRTUAL_HOSTED_STYLE_REQUEST !== 'true'
@@ -41,8 +42,7 @@ export async function ownConnection(sdk: typeof Sdk, env: Environment, concurren
   }
 }
 
-function configOf(env: Environment, concurrency: number): Sdk.S3ClientConfig {
-  const agent = { keepAlive: true, maxSockets: concurrency }
+function configOf(env: Environment, agent: { keepAlive: boolean; maxSockets: number }): Sdk.S3ClientConfig {
   const unsigned = {
     credentials: { accessKeyId: '', secretAccessKey: '' },
     signer: { sign: <Request>(request: Request) => Promise.resolve(request) },

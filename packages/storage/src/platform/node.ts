@@ -10,6 +10,7 @@ import { readRange } from './node-reading.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
 export { cloudStore, prepareForSdk } from './node-clouds.ts'
+export { leanSocketOptions } from './node-sockets.ts'
 
 const FIRST_PAGE = 32
 const LARGEST_PAGE = 512

@@ -16,3 +16,7 @@ export function cloudStore(scheme: string, _host: string): CloudStore | undefine
 export function prepareForSdk(): Readonly<Record<string, string | undefined>> {
   return {}
 }
+
+export function leanSocketOptions(): Promise<object> {
+  return Promise.resolve({})
+}

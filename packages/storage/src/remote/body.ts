@@ -9,6 +9,12 @@ export interface Reply extends Pick<ObjectInfo, 'tag' | 'modifiedAt'> {
   readonly contentRange: string | null | undefined
 }
 
+interface NodeStream {
+  readonly destroyed: boolean
+  on(event: string, listener: (value: never) => void): this
+  destroy(): void
+}
+
 /** A longer body gets memory as it arrives, not on the server's word. */
 const TRUSTED_LENGTH = 2 ** 26
 
@@ -27,7 +33,7 @@ export async function download(
   const whole = wanted !== undefined && wanted <= TRUSTED_LENGTH ? new Uint8Array(wanted) : undefined
   const parts: Uint8Array[] = []
   let [position, taken] = [first, 0]
-  for await (const chunk of chunks) {
+  await consume(chunks, (chunk) => {
     touch()
     if (first > start) throw new Fault('WrongRange', `the server sent ${contentRange}, not bytes from ${start}`)
     const part = chunk.subarray(Math.max(0, start - position), Math.max(0, Math.min(end, size ?? end) - position))
@@ -36,11 +42,38 @@ export async function download(
     taken += part.length
     position += chunk.length
     // A reply that is read to its end leaves its connection fit for another request.
-    if (position >= end && sentEnd !== undefined && position < sentEnd) break
-  }
+    return position < end || sentEnd === undefined || position >= sentEnd
+  })
   if (wanted !== undefined && taken < wanted)
     throw new Fault('ShortBody', `the reply ended after ${taken} of ${wanted} bytes`)
   return { bytes: whole ?? concatBytes(parts), info: { size: size ?? position, tag, modifiedAt } }
+}
+
+/** Hands each chunk to `take`, until it returns false. */
+async function consume(chunks: AsyncIterable<Uint8Array>, take: (chunk: Uint8Array) => boolean): Promise<void> {
+  if (!isNodeStream(chunks)) {
+    for await (const chunk of chunks) if (!take(chunk)) return
+    return
+  }
+  if (chunks.destroyed) throw new Fault('ShortBody', 'the connection closed')
+  // Iterating over a Node stream would copy its chunks once more, to join them.
+  await new Promise<void>((resolve, reject) => {
+    chunks.on('error', reject).on('end', resolve)
+    chunks.on('close', () => reject(new Fault('ShortBody', 'the connection closed')))
+    chunks.on('data', (chunk: Uint8Array) => {
+      try {
+        if (take(chunk)) return
+        resolve()
+      } catch (error) {
+        reject(error as Error)
+      }
+      chunks.destroy()
+    })
+  })
+}
+
+function isNodeStream(chunks: object): chunks is NodeStream {
+  return 'pipe' in chunks
 }
 
 /** Not every browser can iterate over a stream. */

@@ -1,4 +1,4 @@
-import { checkCount, DeltaError, throwIfAborted } from '@siltlake/core/internal'
+import { checkCount, DeltaError, pause, throwIfAborted } from '@siltlake/core/internal'
 import type { Attempt } from './driver.ts'
 import { Fault, toFault } from './fault.ts'
 
@@ -67,7 +67,9 @@ export class Requests {
         if (fault.isDropped && retries > 0 && ++drops % DROPS_PER_RETRY > 0) continue
         if (!fault.isPassing || failures === retries) throw this.#failure(call, fault, doubt)
         const backOff = FIRST_PAUSE * 2 ** failures++ * (0.5 + Math.random() / 2)
-        await pause(Math.min(LONGEST_PAUSE, Math.max(backOff, fault.retryAfter)), call.signal)
+        const waking = new AbortController()
+        const unwatch = onAbort(call.signal, () => waking.abort())
+        await pause(Math.min(LONGEST_PAUSE, Math.max(backOff, fault.retryAfter)), waking.signal).finally(unwatch)
       }
     }
   }
@@ -142,17 +144,4 @@ function onAbort(signal: AbortSignal | undefined, react: () => void): () => void
   }
   reactions.add(react)
   return () => reactions.delete(react)
-}
-
-/** Ends early when the signal is aborted. */
-function pause(millis: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer)
-      unwatch()
-      resolve()
-    }
-    const timer = setTimeout(wake, millis)
-    const unwatch = onAbort(signal, wake)
-  })
 }
