@@ -1,4 +1,4 @@
-import { addConstraint, appender, DeltaError, history, scan, write } from 'siltlake'
+import { addConstraint, appender, Decimal, DeltaError, history, scan, Timestamp, write } from 'siltlake'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { idsIn, items, lake, range } from './helpers.ts'
 
@@ -97,11 +97,18 @@ test('takes rows as they are at the call, and the getters of a class', async () 
   ])
 })
 
+test('takes exact values, and objects for VARIANT', async () => {
+  const t = lake().table('t', { schema: 'at TIMESTAMP, price DECIMAL(5,2), payload VARIANT' })
+  const row = { at: Timestamp.from('2025-03-01T09:00:00.000001Z'), price: Decimal.from('1.50'), payload: { a: [1] } }
+  await appender(t, { maxRows: 1 }).append(row)
+  expect(await scan(t, { values: 'json' }).toArray()).toEqual([JSON.parse(JSON.stringify(row))])
+})
+
 test('a full buffer holds producers back, or refuses them', async () => {
   const { table, store } = lake()
   let release = () => {}
   const stalled = new Promise<void>((resolve) => (release = resolve))
-  store.intercept = async (call, proceed) => (isCommit(call) && (await stalled), proceed())
+  store.intercept = (call, proceed) => (isCommit(call) ? stalled.then(proceed) : proceed())
   const events = appender(table('t'), { maxRows: 2, whenFull: 'fail', ...NEVER })
   const calls: Promise<unknown>[] = []
   const producing = (async () => {

@@ -15,7 +15,7 @@ export function lake() {
     store,
     table: (name: string, options: TableOptions = {}) => deltaTable(name, { storage: store, ...options }),
     run: { ...NOW, checkpoint: 'progress', checkpointStorage: store },
-    async names(folder: string) {
+    names: async (folder: string) => {
       const names: string[] = []
       for await (const { path } of store.list(folder)) names.push(path)
       return names

@@ -7,6 +7,7 @@ import {
   joinTable,
   microBatches,
   scan,
+  streamChanges,
   streamTable,
   update,
   write,
@@ -14,7 +15,7 @@ import {
 } from 'siltlake'
 import { setMemoryLimit } from '@siltlake/compute/internal'
 import { expect, onTestFinished, test } from 'vitest'
-import { drain, items, lake, range, sorted } from './helpers.ts'
+import { drain, FEED, items, lake, range, sorted } from './helpers.ts'
 
 interface Event {
   id: number
@@ -156,6 +157,37 @@ test('each batch joins the newest version of the table, and a repeated batch the
     ],
     [{ id: 1, name: 'new' }],
   ])
+})
+
+test('reads only the files of the table that a batch can match', async () => {
+  const { table, store } = lake()
+  const names = range(6).map((id) => ({ id, part: `p${id % 3}`, info: { name: `n${id}` } }))
+  await write(table('names'), names, { partitionBy: ['part'], properties: { 'delta.columnMapping.mode': 'name' } })
+  await write(table('in'), [
+    { id: 4, part: 'p1' },
+    { id: 2, part: 'p1' },
+  ])
+  store.reset()
+  const on = "l.id = r.id AND l.part = r.part AND r.info.name != 'n0'"
+  const stream = joinTable(streamTable(table('in')), table('names'), { on, columns: 'info.name' })
+  expect(await drain(stream)).toEqual([[{ name: 'n4' }]])
+  expect(new Set(store.calls.map(({ path }) => path).filter((path) => /^names.*parquet$/.test(path))).size).toBe(1)
+})
+
+test('joins a join, and change feeds, with columns that are only computed', async () => {
+  const { table, run } = lake()
+  const [a, b] = [
+    streamTable(table('a'), { columns: 'id, NULL AS nothing' }),
+    streamChanges(table('b'), { columns: 'id, _change_type' }),
+  ]
+  const stream = joinStreams(joinStreams(a, b, { on: 'l.id = r.id' }), streamTable(table('c')), { on: 'l.id = r.id' })
+  for (const name of ['a', 'b', 'c']) await write(table(name), [], { schema: 'id INT', ...FEED })
+  const seen = []
+  for (const name of ['a', 'b', 'c']) {
+    await write(table(name), items(1))
+    seen.push((await drain(stream, run)).flat())
+  }
+  expect(seen).toEqual([[], [], [{ id: 1, nothing: null, _change_type: 'insert' }]])
 })
 
 test('joins by timestamps, gives a shared key once, and pads NOT NULL columns', async () => {

@@ -175,6 +175,8 @@ test('refuses a clone, a replaced table and a table that has gone back', async (
   await expect(drain(streamChanges(t), run)).rejects.toMatchObject(refused)
   await store.delete(commitFile(2))
   await expect(drain(streamTable(table('t')), run)).rejects.toThrow(/ends at version 1/)
+  for (const id of [7, 8]) await write(table('t'), items(id))
+  await expect(drain(streamTable(table('t')), run)).rejects.toThrow(/put back from a copy/)
   for (const path of await names('t/_delta_log')) await store.delete(path)
   for (const id of range(4)) await write(table('t'), items(id))
   await expect(drain(streamTable(t), run)).rejects.toMatchObject(refused)
@@ -236,6 +238,12 @@ test('a checkpoint stays small, and damage or a newer format is named', async ()
   await expect(drain(stream, run)).rejects.toMatchObject({ code: 'CORRUPT_FILE', path: expect.stringContaining(path) })
   await tamper('"version":1', '"version":2')
   await expect(drain(stream, run)).rejects.toThrow(/newer checkpoint format/)
+})
+
+test("does not take Spark's checkpoint for an empty one", async () => {
+  const { t, store, run } = await source(1)
+  await store.put('progress/metadata', new TextEncoder().encode('{"id":"1"}'))
+  await expect(drain(streamTable(t), run)).rejects.toThrow(/checkpoint of Spark's/)
 })
 
 test('refuses wrong options at once', () => {

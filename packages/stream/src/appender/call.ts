@@ -10,7 +10,7 @@ export interface Appended {
 
 /** The rows of one `append`, which are committed together or not at all. */
 export interface Call {
-  readonly rows: readonly unknown[]
+  readonly rows: readonly object[]
   readonly bytes: number
   readonly arrivedAt: number
   resolve(result: Appended): void
@@ -23,7 +23,7 @@ export function takeRows(given: unknown): Pick<Call, 'rows' | 'bytes'> {
   const copies = new RowCopies()
   for (const row of originals) copies.add(requireRow(row), undefined)
   // Only the table's schema says which of a class's getters are columns, and a copy would lose them.
-  return { rows: originals.map((row, at) => (hasInstance(row) ? row : copies.rows[at])), bytes: copies.bytes }
+  return { rows: originals.map((row, at) => (hasInstance(row) ? row : copies.rows[at]) as object), bytes: copies.bytes }
 }
 
 function hasInstance(value: unknown): boolean {

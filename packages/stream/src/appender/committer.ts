@@ -43,7 +43,7 @@ export class Committer {
   }
 
   /** Every attempt has the same `txn`, so one that follows an unknown outcome cannot add the rows again. */
-  async #write(rows: readonly unknown[]): Promise<Appended> {
+  async #write(rows: readonly object[]): Promise<Appended> {
     const options = { ...this.#options, txn: { appId: this.#appId, version: this.#sequence++ } }
     let doubt: DeltaError | undefined
     const mayRetry = (error: unknown): boolean => {

@@ -46,6 +46,14 @@ export class Checkpoint {
     }
   }
 
+  /** Taking Spark's checkpoint for an empty one would repeat every row that its stream has read. */
+  async checkNotSparks(): Promise<void> {
+    const { store, path } = this.#place
+    if (!(await store.stat(joinPath(path, 'metadata'), { signal: this.#signal }))) return
+    const message = `${this.location} looks like a checkpoint of Spark's, which cannot be read. Use a new folder, and from to say where to start`
+    throw new DeltaError('CHECKPOINT_MISMATCH', message, { path: this.location })
+  }
+
   async planned(batchId: number): Promise<Planned | undefined> {
     return (await this.#read(recordName({ batchId, stage: 'planned' }))) as Planned | undefined
   }

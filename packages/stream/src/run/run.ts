@@ -66,6 +66,7 @@ export class Run {
     const checkpoint = this.#checkpoint
     const ended = AbortSignal.any([signal, stopSignal].filter((given) => given !== undefined))
     let record = await checkpoint.newest()
+    if (!record) await checkpoint.checkNotSparks()
     try {
       for (let first = true; !stopSignal?.aborted; first = false) {
         throwIfAborted(signal)

@@ -9,11 +9,12 @@ import {
   commitName,
   JsonLogFile,
   ofKind,
+  readCommitInfo,
   TableLayout,
   type TableSnapshot,
 } from '@siltlake/log/internal'
 import type { Allowance, SourceKind } from './options.ts'
-import { checkSchemaChange, definitionFrom, layoutAt, type Position } from './position.ts'
+import { checkSchemaChange, definitionFrom, lastVersionRead, layoutAt, type Position } from './position.ts'
 
 interface Commit {
   readonly version: number
@@ -68,6 +69,22 @@ export class Commits {
     }
   }
 
+  /** `to` with its stamp, unless the commit at `from` has been swapped for another. */
+  async stamped(latest: TableSnapshot, from: Position, to: Position): Promise<Position> {
+    const stamp = from.stamp && (await this.#stampAt(latest, from))
+    if (stamp === undefined || stamp === from.stamp) return { ...to, stamp: await this.#stampAt(latest, to) }
+    const [{ location: table }, version] = [latest, lastVersionRead(from)]
+    const message = `Version ${version} of ${table} is not the one that the checkpoint has read: the table was put back from a copy. Use a new checkpoint`
+    throw new DeltaError('CHECKPOINT_MISMATCH', message, { table, version })
+  }
+
+  async #stampAt(latest: TableSnapshot, position: Position): Promise<string | undefined> {
+    const version = lastVersionRead(position)
+    const file = version < 0 ? undefined : await commitFile(latest, version, this.#signal)
+    const { txnId, timestamp } = file ? await readCommitInfo(file, this.#signal) : {}
+    return typeof txnId === 'string' ? txnId : typeof timestamp === 'number' ? `${timestamp}` : undefined
+  }
+
   #appended({ version, actions }: Commit, { location: table }: TableSnapshot): AddFile[] {
     if (!removesRows(actions)) return addsOf(actions)
     if (this.#skipsChanges) return []
@@ -75,16 +92,13 @@ export class Commits {
     throw new DeltaError('SOURCE_CHANGED', message, { table, version })
   }
 
-  /** Each commit is asked for by name, so none can be passed over for missing from a listing. */
   #read(latest: TableSnapshot, first: number, last: number): AsyncGenerator<Commit> {
-    const { root, shards, location: table } = latest.table
+    const { shards, location: table } = latest.table
     const signal = this.#signal
-    const known = new Map(latest.segment.tail.map((file) => [file.info.path, file]))
     const read = async (version: number): Promise<Commit> => {
       if (this.#unfinished?.version === version) return this.#unfinished
-      const path = root.logFile(commitName(version))
-      const info = known.get(path)?.info ?? (await root.store.stat(path, { signal }))
-      if (info) return { version, actions: await (known.get(path) ?? new JsonLogFile(root, info)).read({ signal }) }
+      const file = await commitFile(latest, version, signal)
+      if (file) return { version, actions: await file.read({ signal }) }
       const message = `The stream needs version ${version} of ${table}, which is no longer in the log, so rows may have been missed. Start again with a new checkpoint`
       throw new DeltaError('VERSION_NOT_FOUND', message, { table, version })
     }
@@ -93,8 +107,17 @@ export class Commits {
   }
 }
 
-export function lastVersionRead({ version, index }: Position): number {
-  return index > 0 ? version : version - 1
+/** Each commit is asked for by name, so none can be passed over for missing from a listing. */
+async function commitFile(
+  latest: TableSnapshot,
+  version: number,
+  signal?: AbortSignal,
+): Promise<JsonLogFile | undefined> {
+  const { root } = latest.table
+  const path = root.logFile(commitName(version))
+  const known = latest.segment.tail.findLast(({ info }) => info.path === path)
+  const info = known ? undefined : await root.store.stat(path, { signal })
+  return known ?? (info && new JsonLogFile(root, info))
 }
 
 export function checkFeedIsOn({ properties }: TableLayout, version: number, { table }: TableSnapshot): void {

@@ -18,6 +18,8 @@ export interface Position {
   /** Present until the initial snapshot has been read. */
   readonly snapshot?: { readonly after?: FileCursor }
   readonly definition: Definition
+  /** Tells the last commit that was read from another of its version, as in a table put back from a copy. */
+  readonly stamp?: string
 }
 
 const KEPT_PROPERTIES = ['delta.columnmapping.mode', 'delta.enablechangedatafeed']
@@ -32,12 +34,16 @@ export function layoutAt({ definition: { protocol, ...metadata } }: Position, la
   return new TableLayout({ ...latest.metadata, ...metadata }, protocol)
 }
 
+export function lastVersionRead({ version, index, snapshot }: Position): number {
+  return snapshot || index > 0 ? version : version - 1
+}
+
 /** Versions mean nothing in another log, even a clone's. */
-export function checkSameSource({ tableId, version, index, snapshot }: Position, latest: TableSnapshot): void {
+export function checkSameSource(position: Position, latest: TableSnapshot): void {
   const { location: table } = latest
-  const read = snapshot || index > 0 ? version : version - 1
+  const read = lastVersionRead(position)
   const fault =
-    latest.id !== tableId
+    latest.id !== position.tableId
       ? `is not the table that the checkpoint was reading: it was replaced, or is a clone or another table`
       : latest.version < read && `ends at version ${latest.version}, but the checkpoint has read version ${read}`
   if (fault) throw new DeltaError('CHECKPOINT_MISMATCH', `${table} ${fault}. Use a new checkpoint`, { table })

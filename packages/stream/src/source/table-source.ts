@@ -11,9 +11,9 @@ import {
 } from '@siltlake/log/internal'
 import { bindColumns, planQuery, readFiles } from '@siltlake/scan/internal'
 import type { BatchOutput, Operator, RunContext, Step } from '../stream.ts'
-import { checkFeedIsOn, Commits, lastVersionRead } from './commits.ts'
+import { checkFeedIsOn, Commits } from './commits.ts'
 import { Allowance, type SourceKind, type TableSourceOptions } from './options.ts'
-import { checkSameSource, definitionFrom, layoutAt, type Position } from './position.ts'
+import { checkSameSource, definitionFrom, lastVersionRead, layoutAt, type Position } from './position.ts'
 import { compareCursors, type FileCursor, SnapshotFiles } from './snapshot-files.ts'
 
 interface SourcePlan {
@@ -57,17 +57,18 @@ export class TableSource implements Operator<Position, SourcePlan> {
     const from = state ?? (await this.#start(latest))
     checkSameSource(from, latest)
     const allowance = new Allowance(this.#options)
-    const to = from.snapshot
+    const reached = from.snapshot
       ? await this.#advanceInSnapshot(latest, from, allowance)
       : await this.#commits.advance(latest, from, last, allowance)
     const { files } = allowance
+    // A start such as `latest` must be remembered before there is anything to read.
+    const moves = !state || files > 0 || reached.version !== from.version
+    const to = moves ? await this.#commits.stamped(latest, from, reached) : from
     // The newest columns serve if they can, so that a column which the stream names may be younger than its start.
     const outdated = incompatibility(layoutAt(to, latest), latest.layout)
     const schemaVersion = from.snapshot ? from.version : outdated ? lastVersionRead(to) : latest.version
     const snapshotTime =
       from.snapshot && this.#kind === 'changes' ? await this.#timeOf(latest, from.version) : undefined
-    // A start such as `latest` must be remembered before there is anything to read.
-    const moves = !state || files > 0 || to.version !== from.version
     return { plan: { from, to, files, schemaVersion, snapshotTime }, moves, inputFiles: files }
   }
 
