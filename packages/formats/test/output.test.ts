@@ -1,4 +1,4 @@
-import { schema, types } from '@siltlake/core'
+import { schema, types, Variant } from '@siltlake/core'
 import {
   type Batch,
   field,
@@ -28,6 +28,7 @@ const text = fc.oneof(
 )
 const long = fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n)
 const bytes = fc.uint8Array()
+const variantOf = (json: string) => [Variant.parse(json).metadata, Variant.parse(json).value]
 const COLUMNS: [StructType['fields'][0]['type'], fc.Arbitrary<Scalar>][] = [
   [types.string, text],
   [types.boolean, fc.boolean()],
@@ -41,7 +42,10 @@ const COLUMNS: [StructType['fields'][0]['type'], fc.Arbitrary<Scalar>][] = [
   [types.date, fc.integer()],
   [types.timestamp, fc.oneof(long, fc.bigInt(-(10n ** 16n), 10n ** 16n))],
   [{ kind: 'timestamp_ntz' }, long],
-  [{ kind: 'variant' }, fc.tuple(bytes, bytes)],
+  [
+    { kind: 'variant' },
+    fc.constantFrom('{"a":[1,2.50,null],"b":{}}', '"1"', '""', '9007199254740993', '1e21').map(variantOf),
+  ],
   [
     types.array(types.struct({ x: types.double, s: types.string })),
     fc.array(fc.option(fc.tuple(fc.double(), fc.option(text)))),

@@ -125,11 +125,9 @@ describe('writing', () => {
     const rows = rowsOf(150, (id) => (id % 50 === 0 ? null : { [`key${Math.floor(id / 50)}`]: id }))
     await write(table, rows, { schema, properties: SHREDDED })
     const files = await filesOf(folder)
-    expect(files.map(({ bytes }) => /typed_value.{1,9}(key\d)/s.exec(bytes.toString('latin1'))?.[1]).sort()).toEqual([
-      'key0',
-      'key1',
-      'key2',
-    ])
+    expect(
+      files.map(({ bytes }) => /typed_value.{1,9}(key\d)/s.exec(bytes.toString('latin1'))?.[1] ?? '').sort(),
+    ).toEqual(['key0', 'key1', 'key2'])
     const stats = files.map((file) => JSON.parse(file.stats!))
     expect(stats.map(({ nullCount, minValues }) => [nullCount.v, minValues.v])).toEqual(files.map(() => [1, undefined]))
   })

@@ -35,6 +35,8 @@ const MOST_PARTS = 20_000
 /** A key is shredded if this share of the objects at its place have it, and a type if this share of the values do. */
 const COMMON_KEY = 0.1
 const COMMON_TYPE = 0.5
+/** Each column takes memory for every row or element, with a value or not. This many such slots bound that. */
+const MOST_SLOTS = 2 ** 24
 /** Keys that every engine takes as the name of a column. */
 const COLUMN_NAME = /^[^\p{Cc}]{1,128}$/u
 
@@ -49,6 +51,8 @@ class Part {
   /** By the kind of a type; for decimals, by scale. */
   readonly kinds = new Map<string | number, number>()
   hasWideDecimal = false
+  /** Of its arrays, in all. */
+  elements = 0
   readonly members = new Map<number, Part>()
   element: Part | undefined
 }
@@ -83,6 +87,7 @@ class Survey {
     part.kinds.set(kind, (part.kinds.get(kind) ?? 0) + 1)
     if (!isNested) return
     const container = new Container().open(this.#bytes, at, this.#bytes.length)
+    if (kind === 'array') part.elements += container.count
     const count = kind === 'array' ? Math.min(container.count, SAMPLE_ELEMENTS) : container.count
     for (let i = 0; i < count; i++) {
       const inner = kind === 'array' ? (part.element ??= new Part()) : this.#member(part, container.id(i))
@@ -116,6 +121,8 @@ interface Candidate {
   readonly name: string
   readonly part: Part
   readonly weight: number
+  /** The length of its columns. */
+  readonly slots: number
   readonly parent: Candidate | undefined
   readonly kind: string | number | undefined
   readonly children: Candidate[]
@@ -138,23 +145,27 @@ export function inferShredding(column: Column, limits: InferLimits, path: readon
   checkVariants(sample, VARIANT, path)
   const { root, names } = new Survey(sample, Math.min(MOST_DEPTH, limits.depth ?? Infinity))
   const leaves: Candidate[] = []
-  const propose = (name: string, part: Part, weight: number, parent?: Candidate): Candidate => {
+  const propose = (name: string, part: Part, weight: number, slots: number, parent?: Candidate): Candidate => {
     const kind = commonKind(part)
-    const candidate: Candidate = { name, part, weight, parent, kind, children: [], isChosen: false }
-    if (kind === 'array' && part.element) candidate.children.push(propose('', part.element, weight, candidate))
+    const candidate: Candidate = { name, part, weight, slots, parent, kind, children: [], isChosen: false }
+    if (kind === 'array' && part.element)
+      candidate.children.push(
+        propose('', part.element, weight, (part.elements * column.length) / sample.length, candidate),
+      )
     for (const [key, member, share] of kind === 'object' ? commonMembers(part, names) : [])
-      candidate.children.push(propose(key, member, weight * share, candidate))
+      candidate.children.push(propose(key, member, weight * share, slots, candidate))
     if (candidate.children.length === 0) leaves.push(candidate)
     return candidate
   }
-  const top = propose('', root, 1)
-  let left = limits.columns
+  const top = propose('', root, 1, column.length)
+  let [left, slotsLeft] = [limits.columns, MOST_SLOTS]
   for (const leaf of leaves.sort((a, b) => b.weight - a.weight)) {
     const added: Candidate[] = []
     for (let on: Candidate | undefined = leaf; on && !on.isChosen; on = on.parent) added.push(on)
     const cost = added.length + (leafType(leaf) === VARIANT ? 0 : 1)
-    if (cost > left) continue
+    if (cost > left || cost * leaf.slots > slotsLeft) continue
     left -= cost
+    slotsLeft -= cost * leaf.slots
     for (const candidate of added) candidate.isChosen = true
   }
   const shredding = top.isChosen ? shreddingOf(top) : VARIANT

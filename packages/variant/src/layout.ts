@@ -25,6 +25,9 @@ export const TYPED_VALUE = 'typed_value'
 /** On a `typed_value` field of a type that Delta lacks, held as `long` or `binary`: the first byte of its variants. */
 export const TAG_KEY = 'siltlake.variant.tag'
 
+/** Of files that are written. Each level takes two of a type's. */
+export const MAX_SHREDDING_DEPTH = 32
+
 const BINARY: DataType = { kind: 'binary' }
 
 /** The struct in which a variant column is stored. */
@@ -50,19 +53,20 @@ export function inKeyOrder<T extends Pick<Field, 'name'>>(fields: readonly T[]):
 }
 
 /** Refuses a type that does not say how to shred. */
-export function checkShredding(shredding: Shredding): void {
+export function checkShredding(shredding: Shredding, depth = 0): void {
   const refuse = (reason: string): never => {
     throw new DeltaError('INVALID_SCHEMA', `A VARIANT cannot be shredded as ${formatType(shredding)}: ${reason}`)
   }
+  if (depth > MAX_SHREDDING_DEPTH) refuse(`it lies over ${MAX_SHREDDING_DEPTH} deep`)
   if (shredding.kind === 'map') refuse('name the keys in a struct')
   if (shredding.kind === 'void') refuse('give a type that has values')
-  if (shredding.kind === 'array') checkShredding(shredding.elementType)
+  if (shredding.kind === 'array') checkShredding(shredding.elementType, depth + 1)
   if (shredding.kind !== 'struct') return
   if (shredding.fields.length === 0) refuse('a struct needs a field')
   const names = new Set<string>()
   for (const { name, type } of shredding.fields) {
     if (names.has(name)) refuse(`it has the key ${quote(name)} twice`)
     names.add(name)
-    checkShredding(type)
+    checkShredding(type, depth + 1)
   }
 }

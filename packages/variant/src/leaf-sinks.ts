@@ -3,7 +3,6 @@ import {
   type Bitmap,
   bitmapBytes,
   ByteBuffer,
-  bytesOf,
   type Column,
   contentStart,
   type DataType,
@@ -14,6 +13,7 @@ import {
   readUnscaled,
   setBit,
   Tag,
+  type Values,
   viewOf,
 } from '@siltlake/core/internal'
 import { decimalWidth, integerWidth, isString, lowWord } from './exact-type.ts'
@@ -95,7 +95,8 @@ export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
   }
 
   finish(length: number): Column {
-    return this.column(length, { values: this.out.finish(), offsets: filledOffsets(this.#ends, length) })
+    const offsets = this.out.length === 0 ? this.#ends.subarray(0, length + 1) : filledOffsets(this.#ends, length)
+    return this.column(length, { values: this.out.finish(), offsets })
   }
 }
 
@@ -152,9 +153,10 @@ class FixedSink extends Sink {
   }
 
   finish(length: number): Column {
-    const values = allocateValues(this.type, length)
-    bytesOf(values).set(this.#bytes.subarray(0, values.byteLength))
-    return this.column(length, { values })
+    const { constructor, BYTES_PER_ELEMENT } = allocateValues(this.type, 0)
+    const size = this.#kind === 'boolean' ? bitmapBytes(length) : length * this.#width
+    const Typed = constructor as new (buffer: ArrayBufferLike, offset: number, length: number) => Values
+    return this.column(length, { values: new Typed(this.#bytes.buffer, 0, size / BYTES_PER_ELEMENT) })
   }
 
   #holdsDecimal(at: number, width: number): boolean {

@@ -127,6 +127,12 @@ describe('shredding', () => {
     expect(await typeOf([deep])).toBe(`${'['.repeat(16)}variant${']'.repeat(16)}`)
   })
 
+  test('gives fewer columns to the elements of long, sparse arrays', async () => {
+    const wide = Object.fromEntries(many((i) => [`k${i}`, i]))
+    const type = await typeOf([[wide, ...Array(200_000).fill(null)]])
+    expect(type.match(/long/g)).toHaveLength(40)
+  })
+
   test('takes a given type, and refuses what does not fit', async () => {
     expect(await typeOf([{ a: 1 }, { a: 2 ** 40 }, 'x'], { type: types.struct({ a: types.integer }) })).toBe(
       '{a:integer}',

@@ -14,7 +14,7 @@ const WORDS = [
   { text: encodeUtf8('true'), tag: Tag.TRUE },
   { text: encodeUtf8('false'), tag: Tag.FALSE },
 ]
-const ESCAPES = new Map([...'"\\/bfnrt'].map((letter, i) => [letter.charCodeAt(0), '"\\/\b\f\n\r\t'.charCodeAt(i)]))
+const ESCAPES = new Map(Array.from(encodeUtf8('"\\/bfnrt'), (letter, i) => [letter, '"\\/\b\f\n\r\t'.charCodeAt(i)]))
 
 /** Writes an exact number as a decimal, if one holds it. */
 export function writeScaled(out: ValueWriter, { unscaled, scale }: ScaledNumber): boolean {

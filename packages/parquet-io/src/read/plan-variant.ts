@@ -9,7 +9,7 @@ import {
   structType,
   type VariantPath,
 } from '@siltlake/core/internal'
-import { METADATA, type Shredding, TAG_KEY, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
+import { MAX_SHREDDING_DEPTH, METADATA, type Shredding, TAG_KEY, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
 import { PhysicalType } from '../format.ts'
 import { Fault } from './faults.ts'
 import type { FileField, FileLeaf, FileStruct } from './fields.ts'
@@ -166,15 +166,16 @@ function isShreddedType({ own, form, physical }: LeafType): boolean {
   return own?.kind !== 'void' && form !== 'unsigned' && form !== 'half'
 }
 
-/** How the variant column at a path of exact names is shredded; undefined if it is not, or in a type that Delta lacks. */
+/** How the variant column at a path of exact names is shredded; undefined if it is not, or not as Siltlake could. */
 export function storedShredding(file: ParquetFile, path: readonly string[]): Shredding | undefined {
   const inside = (parent: FileField | undefined, name: string): FileField | undefined =>
     parent?.kind === 'struct' ? childNamed(parent, name) : undefined
-  const of = (group: FileField | undefined): Shredding | undefined => {
+  const of = (group: FileField | undefined, depth = 0): Shredding | undefined => {
     const typed = inside(group, TYPED_VALUE)
+    if (depth > MAX_SHREDDING_DEPTH) return undefined
     if (!typed) return { kind: 'variant' }
     if (typed.kind === 'leaf') return typed.type.variantTag === undefined ? typed.type.own : undefined
-    const inner = typed.children.flatMap((child) => of(child) ?? [])
+    const inner = typed.children.flatMap((child) => of(child, depth + 1) ?? [])
     if (inner.length === 0 || inner.length < typed.children.length) return undefined
     if (typed.kind !== 'struct') return arrayType(inner[0])
     return structType(typed.children.map(({ name }, index) => field(name, inner[index])))
