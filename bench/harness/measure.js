@@ -96,11 +96,11 @@ function median(values) {
 /**
  * @param {Outcome} outcome
  * @param {Remote} tables
- * @returns {Promise<{ digest: string, tableBytes?: number }>}
+ * @returns {Promise<Pick<EngineReport, 'digest' | 'tableBytes' | 'limits'>>}
  */
 async function digestOf(outcome, tables) {
   return 'value' in outcome
-    ? { digest: JSON.stringify(outcome.value), tableBytes: outcome.bytes }
+    ? { digest: JSON.stringify(outcome.value), tableBytes: outcome.bytes, limits: outcome.limits }
     : tables.call('digest', outcome)
 }
 
@@ -125,6 +125,7 @@ function judge({ target, sizeTarget = SIZE_TARGET }, own, baseline, memoryLimit,
   const checks = candidates.flatMap(([name, value, limit]) =>
     value && limit ? [{ name, value, limit, met: value <= limit }] : [],
   )
+  for (const measured of own.limits ?? []) checks.push({ ...measured, met: measured.value <= measured.limit })
   if (target && leastSkipped) {
     const [value, peer] = [own, baseline].map((engine) => Math.min(...Object.values(engine?.layout?.skipped ?? [0])))
     const limit = Math.max(leastSkipped, peer)

@@ -23,7 +23,7 @@ export interface Engine {
 }
 
 /** What a run made: the location of a Delta table, an Arrow IPC file, or any JSON with a size to compare. */
-export type Outcome = { table: string } | { arrow: string } | { value: unknown; bytes?: number }
+export type Outcome = { table: string } | { arrow: string } | { value: unknown; bytes?: number; limits?: Limit[] }
 
 type Operation<Result> = (folder: string) => Promise<Result>
 
@@ -59,10 +59,14 @@ export interface Workload<Params = any, Result = any> {
 /** A workload that runs whole programs has nothing to load. */
 export type PeerWorkload = Omit<Workload, 'load' | 'outcome'>
 
-export interface Check {
-  name: 'time' | 'size' | 'memory' | 'requests' | 'skipped'
+/** Something that was measured, and the most that is not a miss. */
+export interface Limit {
+  name: string
   value: number
   limit: number
+}
+
+export interface Check extends Limit {
   met: boolean
 }
 
@@ -76,6 +80,8 @@ export interface EngineReport {
   /** Its time over the baseline's. */
   ratio?: number
   digest: string
+  /** What the workload measured itself. */
+  limits?: Limit[]
   tableBytes?: number
   /** How many files its table has, and by column the mean share of them that a 1% range skips. */
   layout?: { files: number; skipped: Record<string, number> }
