@@ -27,12 +27,13 @@ export function addInputFlags(command: Command): Command {
     .addOption(new Option('--decimal-mark <mark>', 'what comes before a fraction').choices(['.', ',']))
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy', 'ymd']))
     .option('--header-line <number>', 'the CSV line that holds the column names, from 1', wholeNumber)
+    .option('--no-header', "the CSV files have no column names; their columns are the table's, in order")
     .option('--keep-blank-rows', 'read empty CSV lines as rows of nulls')
 }
 
 export function readOptionsOf(flags: InputFlags): Omit<ReadFilesOptions, 'schema'> {
-  const { inputFormat: format, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows } = flags
-  return { format, delimiter, encoding, decimalMark, dateOrder, headerLine, keepBlankRows }
+  const { inputFormat: format, delimiter, encoding, decimalMark, dateOrder, headerLine, header, keepBlankRows } = flags
+  return { format, delimiter, encoding, decimalMark, dateOrder, headerLine, header, keepBlankRows }
 }
 
 /** Gives `use` the rows of the files. Text is parsed to the types of `schema` where that has the column. */

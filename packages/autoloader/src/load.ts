@@ -32,7 +32,7 @@ export async function runLoad(
   folder: string,
   options: LoaderOptions,
 ): Promise<ChangeResult<LoadMetrics>> {
-  checkLoadOptions('COPY INTO', options, [...LOAD_OPTIONS, 'files', 'select'])
+  checkLoadOptions('COPY INTO', options, [...LOAD_OPTIONS, 'files', 'pattern', 'select'])
   return loadOnce(new Loader(table, folder, options))
 }
 

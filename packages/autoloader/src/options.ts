@@ -1,6 +1,6 @@
 import type { ConfigValues } from '@siltlake/config'
 import { checkCount, checkOptions, DeltaError, sameName, type StructType } from '@siltlake/core/internal'
-import type { SelectItem } from '@siltlake/expr/internal'
+import type { Params, SelectItem } from '@siltlake/expr/internal'
 import type { ReadFilesOptions } from '@siltlake/formats'
 import { checkChoice, checkReadOptions, READ_OPTIONS } from '@siltlake/formats/internal'
 import type { OrderingColumns } from '@siltlake/log'
@@ -48,12 +48,19 @@ export interface WatchOptions extends LoadOptions {
   readonly pollInterval?: number
 }
 
+export interface Select {
+  readonly items: readonly SelectItem[]
+  readonly params: Params
+}
+
 /** What COPY INTO adds. */
 export interface LoaderOptions extends WatchOptions {
   /** Loads just these files, by their paths in the folder. */
   readonly files?: readonly string[]
+  /** A glob for the whole of a file's path in the folder. */
+  readonly pattern?: string
   /** Computes the table's columns from those of the files. */
-  readonly select?: readonly SelectItem[]
+  readonly select?: Select
 }
 
 /** What a load, or one batch of it, did. */

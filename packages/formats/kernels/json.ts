@@ -45,16 +45,14 @@ export function splitJson(at: usize, end: usize, cells: usize, columns: i32, key
   return rows
 }
 
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function skipSpace(at: usize): usize {
   for (let byte = load<u8>(at); byte <= 32 && (byte == 32 || byte == 9 || byte == RETURN);) byte = load<u8>(++at)
   return at
 }
 
 /** Records tend to repeat the order of their keys, so the search starts after the last one. */
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function findKey(key: usize, length: usize, keys: usize, columns: i32, column: i32): i32 {
   for (let tried = 0; tried < columns; tried++, column++) {
     if (column == columns) column = 0
@@ -76,8 +74,7 @@ function sameLetters(a: usize, b: usize, length: usize): bool {
 }
 
 /** Fills a cell and gives the address after its value, or 0. */
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function readValue(at: usize, cell: usize): usize {
   const first = load<u8>(at)
   const word = load<u32>(at)
@@ -91,8 +88,7 @@ function readValue(at: usize, cell: usize): usize {
   return at
 }
 
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function numberEnd(at: usize): usize {
   const stop = findAny(at, i8x16.splat(COMMA), i8x16.splat(CLOSE), i8x16.splat(NEWLINE))
   return load<u8>(stop - 1) == 32 ? stop - 1 : stop
@@ -112,8 +108,7 @@ function skipNested(at: usize): usize {
 }
 
 /** Gives the address after the closing quote, or 0. */
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function readString(at: usize): usize {
   let found = 0
   for (; found == 0; at += 16) {

@@ -63,13 +63,12 @@ export function toNumbers(
     wholeDigitsSeen = max(wholeDigitsSeen, whole)
     scaleSeen = max(scaleSeen, fraction)
     if (width == 0) store<f64>(out, ((digits as i64 as f64) / (tenTo(fraction) as i64 as f64)) * (negative ? -1 : 1))
-    else storeInteger(out, width, (digits * tenTo(scale - fraction)) * (negative ? -1 : 1))
+    else storeInteger(out, width, digits * tenTo(scale - fraction) * (negative ? -1 : 1))
   }
   return oddCount
 }
 
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function storeInteger(out: usize, width: i32, value: i64): void {
   if (width >= 8) store<i64>(out, value)
   else if (width == 4) store<i32>(out, value as i32)

@@ -5,8 +5,7 @@ export const TRUE: u32 = 0x65757274
 export const FALS: u32 = 0x736c6166
 
 /** The first of three bytes at or after `at`. One of them must come. */
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 export function findAny(at: usize, a: v128, b: v128, c: v128): usize {
   let found = 0
   for (; found == 0; at += 16) {

@@ -1,8 +1,7 @@
 const INVALID = i64.MIN_VALUE
 
 /** Two digits, or a number too large for any part of a time. */
-// @ts-expect-error: AssemblyScript's decorator
-@inline
+// @inline
 function pair(at: usize): i32 {
   const tens = (load<u8>(at) as u32) - 48
   const units = (load<u8>(at, 1) as u32) - 48

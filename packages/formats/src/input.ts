@@ -38,7 +38,19 @@ export const MAX_RECORD_LENGTH = 32 * 2 ** 20
 /** The most columns in a text file, and the most keys that the objects of one JSON field have between them. */
 export const MAX_COLUMNS = 10_000
 
-const READ_BYTES = 2 ** 20
+export const READ_BYTES = 2 ** 20
+
+const unshared = new WeakSet<ArrayBufferLike>()
+
+/** Notes that a read's buffer is the reader's alone, so that it can move to a worker in place of a copy. */
+export function markUnshared(bytes: Uint8Array): Uint8Array {
+  unshared.add(bytes.buffer)
+  return bytes
+}
+
+export function isUnshared(bytes: Uint8Array): boolean {
+  return unshared.has(bytes.buffer)
+}
 
 export function startsWith(bytes: Uint8Array, magic: string): boolean {
   return String.fromCharCode(...bytes.subarray(0, magic.length)) === magic

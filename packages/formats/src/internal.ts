@@ -1,4 +1,5 @@
 export { encodeBatches } from './encode.ts'
+export { markUnshared, READ_BYTES, startsWith } from './input.ts'
 export { fileBatches, type OpenedFile, openFile, uniteSchemas, warningsOf } from './open-file.ts'
 export { coalesce, type OpenedFiles, openFiles } from './open.ts'
 export { checkChoice, checkReadOptions, FORMATS, READ_OPTIONS } from './options.ts'

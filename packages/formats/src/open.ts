@@ -9,7 +9,7 @@ import {
   throwIfAborted,
   type Warning,
 } from '@siltlake/core/internal'
-import type { InputFile } from './input.ts'
+import { type InputFile, markUnshared } from './input.ts'
 import { fileBatches, type OpenedFile, openFile, uniteSchemas, warningsOf } from './open-file.ts'
 import { checkReadOptions, type ReadFilesOptions } from './options.ts'
 
@@ -21,7 +21,7 @@ export interface OpenedFiles {
 }
 
 const BATCH_ROWS = 2 ** 16
-const BATCH_BYTES = 8 * 2 ** 20
+const BATCH_BYTES = 2 * 2 ** 20
 
 /** Finds the one schema that holds all the files, which for text means reading them once. */
 export async function openFiles(
@@ -68,8 +68,12 @@ async function resolveFiles(inputs: readonly (InputFile | string)[]): Promise<In
     )
   }
   const files: InputFile[] = []
-  for (const input of inputs) files.push(typeof input === 'string' ? await localFile(input) : input)
+  for (const input of inputs) files.push(typeof input === 'string' ? unsharing(await localFile(input)) : input)
   return files
+}
+
+function unsharing(file: InputFile): InputFile {
+  return { ...file, read: (start, end, signal) => file.read(start, end, signal).then(markUnshared) }
 }
 
 interface Meter {

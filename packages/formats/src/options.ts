@@ -33,6 +33,8 @@ export interface ReadFilesOptions extends OperationOptions {
   readonly dateOrder?: DateOrder
   /** The line of a CSV file, from 1, that holds the column names. Lines above it are skipped. */
   readonly headerLine?: number
+  /** False if a CSV file has no column names. Its columns are then those of `schema` in order, or `_c0`, `_c1` and so on. */
+  readonly header?: boolean
   /** Reads CSV lines below the header that are empty, or only delimiters, as rows of nulls. */
   readonly keepBlankRows?: boolean
 }
@@ -63,6 +65,7 @@ export const READ_OPTIONS = [
   'decimalMark',
   'dateOrder',
   'headerLine',
+  'header',
   'keepBlankRows',
 ]
 
@@ -73,6 +76,10 @@ export function checkReadOptions(options: ReadFilesOptions): void {
   if (decimalMark !== undefined) checkChoice('decimalMark', decimalMark, ['.', ','])
   if (dateOrder !== undefined) checkChoice('dateOrder', dateOrder, ['dmy', 'mdy', 'ymd'])
   checkCount('headerLine', headerLine, 1)
+  if (![undefined, true, false].includes(options.header))
+    throw new DeltaError('INVALID_ARGUMENT', 'header must be true or false')
+  if (options.header === false && headerLine !== undefined)
+    throw new DeltaError('INVALID_ARGUMENT', `A file with no header has no ${optionName('headerLine')}`)
   if (delimiter !== undefined && !/^[^"\r\n\ufeff]$/.test(delimiter)) {
     const rule = 'delimiter must be one character other than a quote or a line end'
     throw new DeltaError('INVALID_ARGUMENT', `${rule}, not ${quote(String(delimiter))}`)

@@ -145,3 +145,15 @@ test('refuses a cut-off gzip file and an endless row', async () => {
   await expect(load(file(gzipSync(CLEAN).subarray(0, -6)))).rejects.toMatchObject({ code: 'CORRUPT_FILE' })
   await expect(csv(`a\n"${'x'.repeat(2 ** 25 + 2 ** 17)}`)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED', line: 2 })
 })
+
+test('a file with no header has numbered columns, or those of the schema in order', async () => {
+  const headless = file('\n1,a\n1,a\n')
+  expect((await load(headless, { header: false })).type).toBe('struct<_c0:long,_c1:string>')
+  expect(await load(headless, { header: false, schema: schema({ id: types.integer, s: types.string }) })).toEqual({
+    type: 'struct<id:integer,s:string>',
+    rows: [
+      [1, 'a'],
+      [1, 'a'],
+    ],
+  })
+})

@@ -32,3 +32,15 @@ test('warns of a file that holds nothing', async () => {
   const { warnings } = await readFiles([file('id\n1\n'), file('', 'b.csv'), file('\n', 'c.jsonl')])
   expect(warnings.map(({ message }) => message)).toEqual(['b.csv holds no data', 'c.jsonl holds no data'])
 })
+
+test('says so when it takes a file for Windows-1252, and refuses signs inside words', async () => {
+  const saved = (text: string) => [file(Buffer.from(`id,name\n1,${text}\n`, 'latin1'))]
+  const czech = saved('Dvo\xf8\xe1k')
+  expect((await readFiles(czech)).warnings).toEqual([
+    { code: 'ENCODING_ASSUMED', message: expect.stringMatching(/'Dvoøák'.*--encoding/) },
+  ])
+  expect((await readFiles(czech, { encoding: 'windows-1250' })).warnings).toEqual([])
+  for (const polish of ['Wroc\xb3aw', '\xa3ukasz', 'ksi\xb9\xbfka ma\xb3a'])
+    await expect(readFiles(saved(polish))).rejects.toThrow('--encoding')
+  for (const western of ['5 m\xb3', '\xa35', '\xbfQu\xe9?']) await readFiles(saved(western))
+})

@@ -39,9 +39,9 @@ export function targetOf(table: TableHandle, snapshot: TableSnapshot | undefined
   // A table may have been created with no columns, to be filled.
   const stored = declared?.fields.length ? declared : undefined
   const hints = schemaOption(options.schemaHints) ?? EMPTY
-  if (select) return { known: hints, newColumns: 'add', stored, widens: false }
   const own = [ownField(variantColumn, { kind: 'variant' }), ownField(fileNameColumn, TEXT)].flat()
   const asked = [...hints.fields, ...own]
+  if (select) return { known: structType(asked), newColumns: 'add', stored, widens: false }
   const known = mergeSchemas(stored ?? EMPTY, structType(asked), { widen: false })
   for (const { name, type } of [...asked, ...ownField(rescuedColumnOf(options), TEXT)]) {
     const found = findField(known, name)?.type

@@ -179,7 +179,10 @@ export class LoadBatch {
       // The write has read the table by now. A rival that committed before is seen here, and a later one conflicts.
       [BATCHES]: async () => {
         if (await checkpoint.isOvertaken(this.#position)) throw new Overtaken()
-        return { schema: selection?.schema ?? schema, batches: coalesce(rows.call(this)) }
+        return {
+          schema: selection?.schema ?? (options.select ? (stored ?? schema) : schema),
+          batches: coalesce(rows.call(this)),
+        }
       },
     }
   }

@@ -8,9 +8,10 @@ import {
   type StructType,
   types,
 } from '@siltlake/core/internal'
-import { bindSelect, evaluate, type SelectItem } from '@siltlake/expr/internal'
+import { bindSelect, evaluate } from '@siltlake/expr/internal'
 import { baseName } from '@siltlake/storage/internal'
 import type { FoundFile } from '../folder/folder.ts'
+import type { Select } from '../options.ts'
 
 export interface Selection {
   readonly schema: StructType
@@ -25,9 +26,9 @@ const METADATA = schema({
 })
 
 /** Binds a select list over the files' columns and `_metadata`, which a bare `*` leaves out. */
-export function selectionOf(items: readonly SelectItem[], columns: StructType): Selection {
+export function selectionOf({ items, params }: Select, columns: StructType): Selection {
   const input = structType([...columns.fields, field('_metadata', METADATA)])
-  const bound = items.flatMap((item) => bindSelect([item], item.expr.kind === 'star' ? columns : input))
+  const bound = items.flatMap((item) => bindSelect([item], item.expr.kind === 'star' ? columns : input, { params }))
   const output = structType(bound.map(({ name, expr }) => field(name, expr.type)))
   return {
     schema: output,

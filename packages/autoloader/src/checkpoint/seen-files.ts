@@ -55,7 +55,9 @@ export class SeenFiles {
 
   /** Writes a summary for the next plan, if one is due. Only segments that change are written again. */
   async summarise(nextBatch: number): Promise<Summary | undefined> {
-    if (!this.#ahead && this.plans.length < PLANS_PER_SUMMARY && this.#recent.size < SEGMENT_FILES) return undefined
+    // With no plans, the summary is a later batch's, to which the next plan does not lead back.
+    const borrowed = this.batch > 0 && this.plans.length === 0
+    if (!borrowed && this.plans.length < PLANS_PER_SUMMARY && this.#recent.size < SEGMENT_FILES) return undefined
     const old = this.#summary.segments
     const additions = Array.from({ length: Math.max(1, old.length) }, (): Entry[] => [])
     for (const entry of this.#recent) additions[segmentFor(old, entry[0])].push(entry)

@@ -4,7 +4,7 @@ import type { FileInfo, Store } from '@siltlake/storage'
 import { baseName, displayPlace, joinPath, normalizePath, remoteOf, resolveLocation } from '@siltlake/storage/internal'
 import { FOREIGN_LOGS, isHidden } from '@siltlake/write/internal'
 import { invalid, type LoaderOptions } from '../options.ts'
-import { type Matcher, matcherOf, splitLocation } from './globs.ts'
+import { type Matcher, matcherOf, pathMatcher, splitLocation } from './globs.ts'
 
 /** A file as it was when it was listed. */
 export interface FoundFile {
@@ -44,7 +44,12 @@ export class SourceFolder {
     this.location = displayPlace(place)
     this.#path = place.path
     this.#storeName = displayPlace({ store: place.store, path: '' })
-    this.#matchers = [matches ?? [], options.glob === undefined ? [] : matcherOf('glob', options.glob)].flat()
+    const { glob, pattern } = options
+    this.#matchers = [
+      matches ?? [],
+      glob === undefined ? [] : matcherOf('glob', glob),
+      pattern === undefined ? [] : pathMatcher(pattern),
+    ].flat()
     this.#excluded = excluded
     this.#options = options
     if (excluded.includes(this.location))

@@ -1,8 +1,7 @@
 import type { InputFile } from '@siltlake/formats'
+import { markUnshared, READ_BYTES, startsWith } from '@siltlake/formats/internal'
 import type { Store } from '@siltlake/storage'
 import type { FoundFile } from './folder.ts'
-
-const HEAD_BYTES = 2 ** 20
 
 /** A file of a store. Its start is read for its format, encoding and header, so that is kept until `forget`. */
 export class StoreFile implements InputFile {
@@ -20,10 +19,11 @@ export class StoreFile implements InputFile {
   }
 
   async read(start: number, end: number, signal?: AbortSignal): Promise<Uint8Array> {
-    if (end > HEAD_BYTES) return this.#store.read(this.#path, { start, end, signal })
-    this.#head ??= this.#store.read(this.#path, { end: Math.min(this.size, HEAD_BYTES), signal })
-    // A copy, as a reader may move its buffers to another thread.
-    return new Uint8Array((await this.#head).subarray(start, end))
+    if (end > READ_BYTES) return markUnshared(await this.#store.read(this.#path, { start, end, signal }))
+    this.#head ??= this.#store.read(this.#path, { end: Math.min(this.size, READ_BYTES), signal })
+    const head = await this.#head
+    // The Parquet reader moves what it has read to other threads.
+    return startsWith(head, 'PAR1') ? new Uint8Array(head.subarray(start, end)) : head.subarray(start, end)
   }
 
   forget(): void {

@@ -32,12 +32,16 @@ export async function findLayout(file: InputFile, options: ReadFilesOptions): Pr
   const firstLine = options.headerLine ?? (declared ? 2 : 1)
   const skipped = text.split(/(?<=\n|\r(?!\n))/, firstLine - 1).join('').length
   const given = options.delimiter ?? declared
+  const candidates = DELIMITERS.filter(
+    (each, at) => at === 0 || text.includes(each) || (each === '\t' && hasTabName(file)),
+  )
   const trials = await Promise.all(
-    (given ? [given] : DELIMITERS).map((each) => tryDelimiter(text.slice(skipped), whole, each)),
+    (given ? [given] : candidates).map((each) => tryDelimiter(text.slice(skipped), whole, each)),
   )
   const trial = given ? trials[0] : chooseDelimiter(file, trials, firstLine)
   const { delimiter, spaced } = trial
-  if (options.headerLine !== undefined || trial.rows.length === 0) return { delimiter, spaced, headerLine: firstLine }
+  if (options.headerLine !== undefined || options.header === false || trial.rows.length === 0)
+    return { delimiter, spaced, headerLine: firstLine }
   const lineOf = (row: Row): number => firstLine + linesIn(trial.all.slice(0, trial.all.indexOf(row)))
   const header = findHeader(file, trial, options, lineOf)
   const below = trial.rows.slice(trial.rows.indexOf(header) + 1)
@@ -78,19 +82,22 @@ async function tryDelimiter(text: string, whole: boolean, delimiter: string): Pr
   return { delimiter, spaced, all, rows, width, share: count / (rows.length + (fault ? 1 : 0) || 1) }
 }
 
+function hasTabName(file: InputFile): boolean {
+  return ['tsv', 'tab'].includes(extensionOf(file))
+}
+
 function chooseDelimiter(file: InputFile, trials: readonly Trial[], line: number): Trial {
-  const tabs = trials[DELIMITERS.indexOf('\t')]
-  const namedTabs = ['tsv', 'tab'].includes(extensionOf(file))
+  const tabs = trials.find(({ delimiter }) => delimiter === '\t')
   // A delimiter that the first row lacks is one only if it splits a whole table below a title.
   const splitsTable = ({ rows, width }: Trial): boolean =>
     rows[0]?.length > 1 ||
     (width > 1 && rows.slice(rows.findIndex((row) => row.length === width)).every((row) => row.length === width))
   const score = (trial: Trial): number => (trial.width > 1 ? trial.share : 0)
   const [best, second] = trials.filter(splitsTable).sort((a, b) => score(b) - score(a) || b.width - a.width)
-  if (namedTabs && !(best?.share === 1 && tabs.width === 1)) return tabs
+  if (tabs && hasTabName(file) && !(best?.share === 1 && tabs.width === 1)) return tabs
   if (!best) return trials[0]
   if (!second || score(second) < 1 || best.width > 2 * second.width - 1) return best
-  if (score(tabs) === 1) return tabs
+  if (tabs && score(tabs) === 1) return tabs
   const both = `${quote(best.delimiter)} and ${quote(second.delimiter)}`
   const value = showRow(best.rows[0], best.delimiter)
   throw fileError(
@@ -118,7 +125,7 @@ function findHeader(file: InputFile, trial: Trial, { schema }: ReadFilesOptions,
   if (index <= 0) {
     if (looksLikeData(rows))
       refuse(
-        `looks like data, not a header; add a line of column names, or set ${optionName('headerLine')} to ${lineOf(first)}`,
+        `looks like data, not a header; add a line of column names, set header to false (--no-header), or set ${optionName('headerLine')} to ${lineOf(first)}`,
       )
     return first
   }

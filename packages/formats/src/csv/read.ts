@@ -1,4 +1,12 @@
-import { type DataType, DeltaError, field, findField, quote, structType } from '@siltlake/core/internal'
+import {
+  type DataType,
+  DeltaError,
+  field,
+  findField,
+  quote,
+  structType,
+  type StructType,
+} from '@siltlake/core/internal'
 import { fileError, type InputFile, MAX_COLUMNS, type Source } from '../input.ts'
 import { type OpenOptions, optionName } from '../options.ts'
 import type { FileBatch } from '../rescue.ts'
@@ -84,11 +92,14 @@ async function readHeadings(csv: Omit<CsvFile, 'headings'>): Promise<Heading[]> 
   const { file, options, headerLine: line } = csv
   for await (const { rows } of allRows(csv)) {
     if (rows.length === 0) continue
-    if (isBlank(rows[0])) break
-    if (rows[0].length > MAX_COLUMNS)
+    const first = options.header === false ? rows.find((row) => !isBlank(row)) : rows[0]
+    if (!first) continue
+    if (isBlank(first)) break
+    if (first.length > MAX_COLUMNS)
       throw fileError(file, `the header has over ${MAX_COLUMNS} columns`, { line }, 'LIMIT_EXCEEDED')
+    if (options.header === false) return first.map((_, position) => headingAt(position, options.schema))
     const seen = new Map<string, string>()
-    return rows[0].map((cell, position) => {
+    return first.map((cell, position) => {
       if (cell.includes('\0'))
         throw fileError(file, `this is not text; set ${optionName('format')} or ${optionName('encoding')}`, { line })
       const written = cell === QUOTED_EMPTY ? '' : cell.trim()
@@ -111,17 +122,24 @@ async function readHeadings(csv: Omit<CsvFile, 'headings'>): Promise<Heading[]> 
   return []
 }
 
+function headingAt(position: number, schema: StructType | undefined): Heading {
+  const name = `_c${position}`
+  const isNumbered = schema?.fields.some((f) => /^_c\d+$/.test(f.name))
+  const target = schema && (isNumbered ? findField(schema, name) : schema.fields.at(position))
+  return { name: target?.name ?? name, unnamed: false, declared: target?.type }
+}
+
 /** The rows below the header, each checked to have a cell for every named column and no value beyond the last. */
 async function* readBody(csv: CsvFile): AsyncGenerator<Rows> {
   const { file, options, delimiter, headings } = csv
   const least = headings.findLastIndex(({ unnamed }) => !unnamed) + 1
-  const guarded = options.headerLine === undefined
+  const guarded = options.headerLine === undefined && options.header !== false
   const override = `remove it, or set ${optionName('headerLine')} to ${csv.headerLine} to read it as data`
   function refuse(chunk: Rows, row: Row, problem: string): never {
     const value = showRow(row, delimiter)
     throw fileError(file, `the row ${quote(value)} ${problem}`, { line: chunk.lineOf(row), value })
   }
-  let header: Row | undefined
+  let header: Row | undefined = options.header === false ? [] : undefined
   let last: Rows | undefined
   let tail: Row[] = []
   for await (const chunk of allRows(csv)) {

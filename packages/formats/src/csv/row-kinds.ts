@@ -19,9 +19,13 @@ export function filled(row: Row): number {
 
 /** The kind that all values of a column share, if that is not text. */
 export function kindBelow(rows: readonly Row[], column: number): string | undefined {
-  const kinds = new Set(rows.map((row) => kindOf(row[column] ?? '')))
-  kinds.delete('empty')
-  return kinds.size === 1 && !kinds.has('text') ? [...kinds][0] : undefined
+  let shared: string | undefined
+  for (const row of rows) {
+    const kind = kindOf(row[column] ?? '')
+    if (kind === 'empty') continue
+    if (kind === 'text' || kind !== (shared ??= kind)) return undefined
+  }
+  return shared
 }
 
 /** Whether the first row has numbers or dates wherever the rows below do. Years are common as column names. */
@@ -34,13 +38,9 @@ export function looksLikeData([first, ...below]: readonly Row[]): boolean {
 
 /** Whether the first row has nothing but text where those below have several columns of numbers or dates. */
 export function looksLikeUnits([first = [], ...below]: readonly Row[]): boolean {
+  if (!first.some((cell, column) => kindOf(cell) === 'text' && kindBelow(below, column))) return false
   const kinds = first.filter((_, column) => kindBelow(below, column)).map(kindOf)
-  return (
-    below.length > 1 &&
-    kinds.length > 1 &&
-    kinds.includes('text') &&
-    kinds.every((kind) => kind === 'text' || kind === 'empty')
-  )
+  return below.length > 1 && kinds.length > 1 && kinds.every((kind) => kind === 'text' || kind === 'empty')
 }
 
 /** Whether the last row is a label such as Total and some sums, where the row above is not of that form. */

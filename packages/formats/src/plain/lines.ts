@@ -24,10 +24,11 @@ export async function* readPieces(
     if (size > MOST_PIECE_BYTES) return yield undefined
     const end = size >= PIECE_BYTES * 0.9 ? chunk.lastIndexOf(NEWLINE) + 1 : 0
     if (end > 0) {
+      // The rest is copied first, as the chunk may leave this thread.
+      const rest = new Uint8Array(chunk.subarray(end))
       yield [...parts, chunk.subarray(0, end)]
-      ;[parts, size] = [[], chunk.length - end]
-    }
-    parts.push(chunk.subarray(end))
+      ;[parts, size] = [[rest], rest.length]
+    } else parts.push(chunk)
   }
   if (size > 0) yield [...parts, LINE_END]
 }

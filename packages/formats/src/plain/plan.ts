@@ -50,7 +50,13 @@ export async function planFile(
 }
 
 function isPlainCsv({ delimiter, spaced, headings, options }: CsvFile): boolean {
-  return delimiter < '\x80' && !spaced && !options.keepBlankRows && !headings.some(({ unnamed }) => unnamed)
+  return (
+    delimiter < '\x80' &&
+    options.header !== false &&
+    !spaced &&
+    !options.keepBlankRows &&
+    !headings.some(({ unnamed }) => unnamed)
+  )
 }
 
 function columnsOf(sampled: StructType, target: StructType | undefined, isCsv: boolean): PlainColumn[] | undefined {

@@ -16,7 +16,7 @@ import type { CsvFile } from '../csv/read.ts'
 import { looksLikeTotal } from '../csv/row-kinds.ts'
 import { isBlank, rowParser } from '../csv/rows.ts'
 import { ALL_NULL, type Guess, numberGuess } from '../guess.ts'
-import { fileError, type InputFile, type Source } from '../input.ts'
+import { fileError, type InputFile, isUnshared, type Source } from '../input.ts'
 import type { OpenOptions } from '../options.ts'
 import { NumberRange } from '../text/numbers.ts'
 import { readPieces } from './lines.ts'
@@ -75,7 +75,11 @@ function parsePieces(
   const parse = async (parts: Uint8Array[] | undefined): Promise<Parsed | undefined> => {
     if (!parts) return undefined
     onPiece(parts)
-    return runTask(parseTask, { plan: { columns, csv, points }, parts }, { inline, signal })
+    return runTask(
+      parseTask,
+      { plan: { columns, csv, points }, parts },
+      { inline, move: parts.filter(isUnshared), signal },
+    )
   }
   return mapOrdered(readPieces(file, start, signal), parse, { concurrency: inline ? 1 : poolSize() + 1 })
 }
