@@ -654,6 +654,9 @@ importers:
       '@siltlake/alter':
         specifier: workspace:^
         version: link:../alter
+      '@siltlake/autoloader':
+        specifier: workspace:^
+        version: link:../autoloader
       '@siltlake/cdf':
         specifier: workspace:^
         version: link:../cdf

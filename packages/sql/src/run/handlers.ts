@@ -1,5 +1,6 @@
 import type { Statement } from '../syntax/statements.ts'
 import { alterTable } from './alter-table.ts'
+import { copyInto } from './copy-into.ts'
 import { cloneTable, create } from './create-table.ts'
 import { changeRows, truncate } from './delete-update.ts'
 import { describe, describeDetail, describeHistory, describeQuery, describeSchema } from './describe.ts'
@@ -45,6 +46,7 @@ const HANDLERS: { readonly [Kind in Statement['kind']]: Handler<Kind> } = {
   VACUUM: vacuumTable,
   RESTORE: restoreTable,
   CONVERT: convertFolder,
+  'COPY INTO': copyInto,
   DESCRIBE: describe,
   'DESCRIBE QUERY': describeQuery,
   'DESCRIBE SCHEMA': describeSchema,

@@ -2,6 +2,7 @@ import { didYouMean, hasCode, quote } from '@siltlake/core/internal'
 import { type Token, tokenize } from '@siltlake/expr/internal'
 import { readAlter, readCommentOn, readDrop } from './alter.ts'
 import { acceptBeforeName, readName } from './clauses.ts'
+import { readCopyInto } from './copy-into.ts'
 import { readCreate, readTable } from './create.ts'
 import { readQueryText } from './fragment.ts'
 import { readDescribe, readShow } from './inspect.ts'
@@ -34,6 +35,7 @@ const READERS: Readonly<Record<string, (parser: Parser) => Statement>> = {
   VACUUM: readVacuum,
   RESTORE: readRestore,
   CONVERT: readConvert,
+  'COPY INTO': readCopyInto,
   DESCRIBE: readDescribe,
   DESC: readDescribe,
   SHOW: readShow,

@@ -2,6 +2,7 @@
 import type { ColumnChange, ColumnPosition } from '@siltlake/alter'
 import type { Field } from '@siltlake/core'
 import type { Expr } from '@siltlake/expr/internal'
+import type { CopyInto } from './copy-into.ts'
 import type { Fragment, SqlText } from './text.ts'
 
 /** A dotted name without its quotes: `['db', 't']`, or `['delta', '/data/t']`. */
@@ -179,6 +180,7 @@ export type Statement =
   | Insert
   | RowChange
   | Merge
+  | CopyInto
   | Named<'OPTIMIZE', { where?: Fragment; zOrderBy?: readonly ColumnPath[]; full: boolean }>
   | Named<'REORG', { where?: Fragment; apply: 'purge' | 'shredVariant' | 'upgradeUniform'; compatVersion?: number }>
   | Named<'VACUUM', { retainHours?: number; lite: boolean; dryRun: boolean }>
