@@ -94,7 +94,8 @@ function* problemsOf(own) {
     }
   }
   for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
-    if (!used.has(name) && !isPeerBelow(manifest, name)) yield `${folder}/package.json: '${name}' is never imported`
+    if (!used.has(name) && !isPeerBelow(manifest, name) && !isBundledNeed(own, name))
+      yield `${folder}/package.json: '${name}' is never imported`
   }
 }
 
@@ -105,6 +106,14 @@ function isPeerBelow(manifest, name) {
     const isLower = below !== undefined && below.row < siblings.get(manifest.name).row
     return isLower && (name in (below.manifest.peerDependencies ?? {}) || isPeerBelow(below.manifest, name))
   })
+}
+
+/** An app's bundle holds its packages' code, so it declares the outside packages that this code loads. */
+function isBundledNeed({ folder, manifest }, name) {
+  if (!folder.startsWith('apps/') || siblings.has(name)) return false
+  return Object.keys(manifest.dependencies).some(
+    (dependency) => siblings.get(dependency)?.manifest.dependencies?.[name],
+  )
 }
 
 const problems = packages.flatMap((each) => [...problemsOf(each)])
