@@ -1,0 +1,39 @@
+import { literal } from '@siltlake/expr/internal'
+import type { From } from '../syntax/ast.ts'
+import { blockPlan, copyItems } from './block.ts'
+import { bindValue } from './expression.ts'
+import { planJoin } from './joins.ts'
+import { applied, type Plan, renamed } from './plan.ts'
+import { planQuery } from './query.ts'
+import type { Scope } from './scope.ts'
+import { bindCount } from './select.ts'
+import { planTableFunction } from './table-functions.ts'
+import { planTableName } from './tables.ts'
+
+/** `lateral` also has the relations to the left, which only LATERAL and table functions see. */
+export async function planFrom(from: From, scope: Scope, lateral = scope): Promise<Plan> {
+  switch (from.kind) {
+    case 'table':
+      return planTableName(from, scope)
+    case 'function':
+      return planTableFunction(from, lateral)
+    case 'subquery':
+      return planQuery(from.query, from.lateral ? lateral : scope)
+    case 'join':
+      return planJoin(from, scope)
+    case 'alias':
+      return renamed(await planFrom(from.of, scope, lateral), [from.name], from.columns)
+    case 'sample':
+      return planSample(await planFrom(from.of, scope, lateral), from, scope)
+  }
+}
+
+async function planSample(from: Plan, { amount, unit }: From & { kind: 'sample' }, scope: Scope): Promise<Plan> {
+  const items = copyItems(from.columns, scope.analysis).map(({ column, expr }, at) => ({
+    column: { ...from.columns[at], id: column.id },
+    expr,
+  }))
+  if (unit === 'ROWS') return blockPlan({ from, items, limit: await bindCount('TABLESAMPLE', amount, scope) })
+  const draw = applied('*', applied('rand'), literal({ kind: 'double' }, 100))
+  return blockPlan({ from, items, where: applied('<', draw, await bindValue(amount, scope)) })
+}
