@@ -17,6 +17,7 @@ test('loads every format once, and late files whatever their names', async () =>
     'sub/e.jsonl': '{"id":5}',
     'f.parquet': concatBytes(await collect(formatBatches(scan(handle('other')), 'parquet'))),
     _SUCCESS: 'x',
+    'README.md': 'Orders\n',
     '.hidden.csv': 'id\n99\n',
     'upload.csv.part': 'id\n99\n',
   })

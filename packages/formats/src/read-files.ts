@@ -8,7 +8,7 @@ import type { ReadFilesOptions } from './options.ts'
 export interface FileData extends AsyncIterable<RecordBatch> {
   /** The columns of all the files together. Every one is nullable. */
   readonly schema: StructType
-  /** Names each empty file, and each CSV column that looks like numbers or dates but is read as text. */
+  /** Names each empty file, an assumed encoding, and each CSV column that looks like numbers or dates but is text. */
   readonly warnings: readonly Warning[]
 }
 

@@ -24,6 +24,7 @@ const PAGE_FILES = 4096
 const MAX_DEPTH = 32
 /** What browsers, office programs and upload tools call a file that is not finished. */
 const UNFINISHED = /^~\$|\.(tmp|temp|part|partial|filepart|crdownload)$/i
+const NOT_DATA = /\.(md|crc|md5|sha1|sha256)$|^(readme|readme\.txt|thumbs\.db|desktop\.ini)$/i
 
 /** The folder, or single file, that a loader reads. */
 export class SourceFolder {
@@ -100,7 +101,7 @@ export class SourceFolder {
       if (entry.kind === 'folder') {
         this.#checkNotALog(folder, name)
         if (!isHidden(name, 'folder') && !this.#excluded.includes(this.#storeName + entry.path)) inner.push(entry.path)
-      } else if (!isHidden(name, 'file') && !UNFINISHED.test(name)) {
+      } else if (!isHidden(name, 'file') && !UNFINISHED.test(name) && !NOT_DATA.test(name)) {
         const file = this.#found(entry)
         if (!this.#matches(file.relative) || page.push(file) < PAGE_FILES) continue
         yield page

@@ -29,7 +29,7 @@ export async function planFile(
   options: OpenOptions,
   general: GeneralOpener,
 ): Promise<FilePlan | undefined> {
-  const { schema, encoding, decimalMark, signal } = options
+  const { schema, encoding, decimalMark, dateOrder, signal } = options
   if ((encoding !== undefined && !/^utf-?8$/i.test(encoding)) || (csv && !isPlainCsv(csv))) return undefined
   const declared = csv ? csv.headings.every((heading) => heading.declared) : schema !== undefined
   const head = await readFirstLines(file, declared ? DECLARED_SAMPLE_BYTES : SAMPLE_BYTES, csv?.headerLine ?? 0, signal)
@@ -42,6 +42,8 @@ export async function planFile(
   })
   const columns = sample && columnsOf(sample.schema, schema, csv !== undefined)
   if (!columns?.length) return undefined
+  // Strings inside nested values follow the stated spellings, which the workers do not know.
+  if (!csv && (decimalMark ?? dateOrder) && columns.some(({ type }) => isNested(type))) return undefined
   if (!csv) return { columns, start, sample, points: true }
   const firstName = await firstCell(csv, bytes.subarray(0, start))
   if (firstName === undefined || columns.length !== csv.headings.length) return undefined
