@@ -45,10 +45,12 @@ async function read(table: TableRef, version?: number) {
 }
 const expected = (...ids: number[]) => Object.fromEntries(ids.map((id) => [id, json(id)]))
 
-/** Whether each live file is shredded, plain ones first. */
+const plainFirst = (a: boolean, b: boolean) => Number(a) - Number(b)
+
+/** Whether each live file is shredded. */
 async function forms(table: string) {
   const files = await collect((await deltaTable(table).snapshot()).files())
-  return files.map(({ path }) => readFileSync(join(table, path)).includes('typed_value')).sort()
+  return files.map(({ path }) => readFileSync(join(table, path)).includes('typed_value')).sort(plainFirst)
 }
 
 /** Two files, of the rows 1 to 3 and 4 to 6. */
@@ -69,7 +71,7 @@ describe.for([
   test.for([true, false])('takes DML, OPTIMIZE and clones, and has a change feed (vectors: %s)', async (vectors) => {
     const properties = { 'delta.enableChangeDataFeed': true, 'delta.enableDeletionVectors': vectors }
     const table = await twoFiles(first, second, properties)
-    expect(await forms(table)).toEqual([first, second].sort())
+    expect(await forms(table)).toEqual([first, second].sort(plainFirst))
     const { version: from } = await deleteRows(table, { where: "v:b.c::string IN ('x1', 'x4')" })
     await update(table, { set: { id: 'id + 100' }, where: 'id = 2' })
     await merge(table, rows(5, 7), {
