@@ -69,16 +69,16 @@ test.runIf(process.env.SILTLAKE_EVERY_STATEMENT)('Spark takes every rewritten st
     "COMMENT ON COLUMN t.id IS 'key'",
     "COMMENT ON TABLE t IS 'all'",
     'ALTER TABLE t ADD COLUMN extra INT',
-    "REORG t WHERE p = 'a' APPLY (PURGE)",
     'EXPLAIN FORMATTED SELECT * FROM t WHERE id = :factor',
     'DESCRIBE HISTORY t LIMIT 1',
     'DESCRIBE DETAIL t',
   ]
-  for (const text of statements) await expect(rowsOf(remote, text), text).resolves.toBeDefined()
+  await collect(remote.script(statements.join(';\n'), { params }))
   const query =
     'SELECT id FROM t UNION ALL SELECT id FROM t VERSION AS OF :factor UNION ALL SELECT id FROM c UNION ALL SELECT id FROM twin'
   expectUnordered(
     await rowsOf(remote, query),
     [1, 3, 3, 11, 12, 2, 7].map((id) => ({ id })),
   )
+  await rowsOf(remote, "REORG t WHERE p = 'a' APPLY (PURGE)")
 })
