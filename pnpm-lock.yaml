@@ -417,6 +417,9 @@ importers:
       '@siltlake/log':
         specifier: workspace:^
         version: link:../log
+      '@siltlake/parquet-io':
+        specifier: workspace:^
+        version: link:../parquet-io
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage

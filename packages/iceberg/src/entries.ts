@@ -26,10 +26,12 @@ export function entryMaker(draft: Draft, signal?: AbortSignal): (file: AddFile) 
   const { layout, table, version } = delta
   const [sources, metricsOf, compat] = [partitionSources(layout), metricsReader(layout), icebergCompat(delta)]
 
-  async function countRows(file: AddFile): Promise<number> {
+  /** Checks that Iceberg can read the file, and counts its rows. */
+  async function inspect(file: AddFile): Promise<number> {
     const [known, rows] = [knownToFitIceberg(file, compat), numRecords(file)]
     if (known && rows !== undefined) return rows
     const footer = await readFooter(delta, file, signal)
+    if (!footer.hasFieldIds) draft.names.addStored(footer.root.children)
     if (known ?? footerFitsIceberg(footer, layout)) return footer.numRows
     const message = `Iceberg readers would misread ${file.path}, which was not written for them; rewrite such files with reorg's apply: 'upgradeUniform', or silt optimize --upgrade-uniform`
     throw new DeltaError('UNSUPPORTED_FEATURE', message, { table: table.location, path: file.path, feature: 'iceberg' })
@@ -41,7 +43,7 @@ export function entryMaker(draft: Draft, signal?: AbortSignal): (file: AddFile) 
   }
 
   return async (file) => {
-    const rows = await countRows(file)
+    const rows = await inspect(file)
     const location = table.root.display(table.root.resolve(file.path))
     const partition = Object.fromEntries(
       sources.map((field, index) => [partitionName(index), partitionScalar(layout, field, file)]),

@@ -1,6 +1,6 @@
 // https://iceberg.apache.org/spec/#appendix-c-json-serialization
 import { type DataType, DeltaError, type Field, FIELD_KEYS, quote, type StructType } from '@siltlake/core/internal'
-import { type NestedIds, nestedIdsOf, nestedSteps, type TableLayout } from '@siltlake/log/internal'
+import { type NestedIds, nestedIdsOf, type TableLayout } from '@siltlake/log/internal'
 
 export type IcebergType =
   | string
@@ -25,12 +25,6 @@ export interface PartitionField {
   transform: 'identity'
   'source-id': number
   'field-id': number
-}
-
-interface MappedName {
-  'field-id': number
-  names: string[]
-  fields?: MappedName[]
 }
 
 export const FIRST_PARTITION_ID = 1000
@@ -125,17 +119,4 @@ export function partitionSpec(layout: TableLayout): PartitionField[] {
     'source-id': idOf(field),
     'field-id': FIRST_PARTITION_ID + index,
   }))
-}
-
-/** How to find the columns in files that have no field ids, as those from before column mapping. */
-export function nameMapping(layout: TableLayout): MappedName[] {
-  function inside(type: DataType, ids: NestedIds, prefix: string): MappedName[] {
-    if (type.kind === 'struct')
-      return type.fields.map((f) => entry(idOf(f), layout.physicalName(f), inside(f.type, nestedIdsOf(f), '')))
-    return nestedSteps(type).map(([step, of]) => entry(ids[prefix + step], step, inside(of, ids, `${prefix}${step}.`)))
-  }
-  function entry(id: number, name: string, fields: MappedName[]): MappedName {
-    return { 'field-id': id, names: [name], fields: fields.length > 0 ? fields : undefined }
-  }
-  return inside(layout.schema, {}, '')
 }

@@ -6,10 +6,10 @@ import {
   rowIdHighWaterMark,
   type TableSnapshot,
 } from '@siltlake/log/internal'
+import { NAME_MAPPING_KEY, NameMapping } from './name-mapping.ts'
 import {
   FIRST_PARTITION_ID,
   type IcebergStruct,
-  nameMapping,
   type PartitionField,
   partitionSpec,
   toIcebergStruct,
@@ -66,6 +66,8 @@ export interface Draft {
   readonly formatVersion: 2 | 3
   readonly schema: IcebergSchema
   readonly spec: PartitionField[]
+  /** Grows as files with no field ids are added. */
+  readonly names: NameMapping
   readonly snapshotId: number
   /** In format 3, the row ids that have been given out since the parent, the last one excluded. */
   readonly rowIds: readonly [first: bigint, next: bigint] | undefined
@@ -92,6 +94,7 @@ export function draftSnapshot(delta: TableSnapshot, previous: TableMetadata | un
     formatVersion,
     schema: numbered(toIcebergStruct(delta.schema), parent?.schemas ?? []),
     spec,
+    names: new NameMapping(delta.layout, parent?.properties[NAME_MAPPING_KEY]),
     snapshotId: 1 + Math.floor(Math.random() * (Number.MAX_SAFE_INTEGER - 1)),
     rowIds: formatVersion === 3 ? [first, mark < first ? first : mark + 1n] : undefined,
   }
@@ -153,7 +156,7 @@ export function toMetadata(draft: Draft, manifestList: string, summary: Record<s
     'last-partition-id': FIRST_PARTITION_ID + spec.length - 1,
     'sort-orders': [{ 'order-id': 0, fields: [] }],
     'default-sort-order-id': 0,
-    properties: propertiesOf(delta),
+    properties: propertiesOf(draft),
     'current-snapshot-id': snapshotId,
     refs: { main: { 'snapshot-id': snapshotId, type: 'branch' } },
     snapshots,
@@ -171,12 +174,12 @@ function unexpired(delta: TableSnapshot, snapshots: readonly IcebergSnapshot[]):
   return snapshots.filter((_, at) => (snapshots[at + 1]?.['timestamp-ms'] ?? Infinity) > cutoff).slice(-MOST_SNAPSHOTS)
 }
 
-function propertiesOf({ id, version, layout }: TableSnapshot): Record<string, string> {
+function propertiesOf({ delta: { id, version }, names }: Draft): Record<string, string> {
   return {
     [LAYOUT_KEY]: LAYOUT_VERSION,
     'delta-table-id': id,
     'delta-version': String(version),
-    'schema.name-mapping.default': JSON.stringify(nameMapping(layout)),
+    [NAME_MAPPING_KEY]: names.toString(),
     // The data files are Delta's to delete.
     'gc.enabled': 'false',
     // Delta's bounds may be wider than the values, so no engine may answer MIN or MAX from them.

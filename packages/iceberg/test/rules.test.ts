@@ -8,6 +8,7 @@ import {
   convert,
   deleteRows,
   deltaTable,
+  dropColumns,
   dropFeature,
   renameColumn,
   reorg,
@@ -97,6 +98,21 @@ describe('a table that has files already', () => {
     expect([metrics.numFilesRewritten ?? 0, warnings]).toEqual([rewritten, []])
     await expectInStep(table)
     expect(await scan(table).toArray()).toEqual([rows[0]])
+  })
+
+  test('the name mapping covers the dropped columns of files with no field ids', async () => {
+    const table = tempFolder()
+    await write(table, rows)
+    await setProperties(table, { 'delta.columnMapping.mode': 'name' })
+    await dropColumns(table, 'tags')
+    await setProperties(table, ICEBERG)
+    await dropColumns(table, 'p')
+    await renameColumn(table, 'id', 'key')
+    expect(JSON.parse(readMetadata(table).properties['schema.name-mapping.default'])).toEqual([
+      { 'field-id': 1, names: ['id'] },
+      { 'field-id': 3, names: ['p'] },
+      { 'field-id': 2 ** 30, names: ['tags'], fields: [{ 'field-id': 2 ** 30 + 1, names: ['element'] }] },
+    ])
   })
 
   test('files that come in unfit hold the metadata back until REORG', async () => {
