@@ -107,8 +107,8 @@ export const deltaRs = {
 /** Iceberg's own Spark runtime, which knows nothing of the Delta log. */
 export const icebergSpark = {
   name: "Iceberg's Spark runtime",
-  read: async (path: string, query: Query = {}): Promise<Row[]> =>
-    rowsOf(fromBase64(await call('spark_iceberg', { path, sql: select('t', query) }))),
+  read: async (path: string, { columns = '*', where = 'true' }: Query = {}): Promise<Row[]> =>
+    rowsOf(fromBase64(await call('spark_iceberg', { path, columns: columns.split(', '), where }))),
 }
 
 export const pyIceberg = {

@@ -84,11 +84,8 @@ def spark_sql(sql: str, conf: dict[str, str], rows: bool) -> str | None:
             spark().conf.unset(key)
 
 
-def spark_iceberg(path: str, sql: str) -> str:
-    """Runs a query through Iceberg's own Spark runtime, with the table as `t`."""
-    frame = spark().read.format("iceberg").load(path)
-    frame.createOrReplaceTempView("t")
-    return to_ipc(spark().sql(sql).toArrow())
+def spark_iceberg(path: str, columns: list[str], where: str) -> str:
+    return to_ipc(spark().read.format("iceberg").load(path).where(where).selectExpr(*columns).toArrow())
 
 
 def spark_count_files(sql: str) -> int:
