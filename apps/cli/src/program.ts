@@ -31,12 +31,17 @@ export async function runProgram(args: readonly string[], terminal: Terminal): P
   }
 
   try {
-    await program.parseAsync(args, { from: 'user' })
+    await program.parseAsync(args.includes('sql') ? args.map(keepComment) : args, { from: 'user' })
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error
     if (error.exitCode !== 0) throw usageError(error, program.args[0])
     await terminal.write(help)
   }
+}
+
+/** SQL that starts with a comment would be taken for a flag. */
+function keepComment(arg: string): string {
+  return /^--[^=]*\s/.test(arg) ? ` ${arg}` : arg
 }
 
 function attach(command: Command, definition: CommandDefinition, terminal: Terminal): void {

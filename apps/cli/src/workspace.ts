@@ -26,6 +26,14 @@ export async function enterWorkspace(
     ;[session, warnings] = [sql.state.config, sql.warnings]
   }
   terminal.warn(warnings)
-  const catalog = operands.some(isBareWord) ? await workspace.catalog.read(signal) : EMPTY_CATALOG
-  return { session, locate: (word) => (operands.includes(word) ? locateTable(workspace, catalog, word) : word) }
+  // The bare word may be a file's name, and a path needs no catalog, so a failure waits until a name is asked for.
+  const [catalog] = await Promise.allSettled([
+    operands.some(isBareWord) ? workspace.catalog.read(signal) : EMPTY_CATALOG,
+  ])
+  function locate(word: string): string {
+    if (!operands.includes(word) || !isBareWord(word)) return word
+    if (catalog.status === 'rejected') throw catalog.reason
+    return locateTable(workspace, catalog.value, word)
+  }
+  return { session, locate }
 }

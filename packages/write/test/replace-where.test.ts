@@ -8,7 +8,7 @@ import { scan } from '@siltlake/scan'
 import { planQuery, readFiles } from '@siltlake/scan/internal'
 import { collect, tempFolder } from '@siltlake/testkit'
 import { write } from '@siltlake/write'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, onTestFinished, vi } from 'vitest'
 import { byId, dataFiles, ids, logged } from './helpers.ts'
 
 async function sample(properties = {}) {
@@ -94,4 +94,18 @@ test('the schema can grow in the same write', async () => {
   const folder = await sample()
   await write(folder, [{ id: 0, x: 1, p: 'c', note: 'new' }], { replaceWhere: 'x = 1', mergeSchema: true })
   expect((await byId(folder)).map(({ note }) => note)).toEqual(['new', null, null, null, null, null])
+})
+
+test('the old rows and the new are judged at one time', async () => {
+  const folder = tempFolder()
+  const [start, hour] = [Date.now(), 3_600_000]
+  await write(folder, [{ at: new Date(start + 2 * hour) }])
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(start)
+  onTestFinished(() => clock.mockRestore())
+  function* slowly() {
+    clock.mockReturnValue(start + 3 * hour)
+    yield { at: new Date(start + hour) }
+  }
+  const { metrics } = await write(folder, slowly(), { replaceWhere: 'at > now()' })
+  expect(metrics).toMatchObject({ numDeletedRows: 1, numOutputRows: 1 })
 })

@@ -3,6 +3,7 @@ import { concatBytes, DeltaError, messageOf } from '@siltlake/core/internal'
 import { openSession } from '@siltlake/sql/internal'
 import { decodeScript, MOST_SCRIPT_BYTES } from '@siltlake/sql/workspace'
 import type { CommandDefinition } from '../context.ts'
+import { addEngine } from '../engine.ts'
 import { keyValue, type Pair } from '../flags.ts'
 import { UsageError } from '../output/messages.ts'
 import { printScript } from '../sql/results.ts'
@@ -23,11 +24,10 @@ export default {
   startsSessions: true,
 
   declare: (command) =>
-    command
+    addEngine(command)
       .argument('[statements]', 'SQL, with semicolons between statements; without it, stdin or a shell')
       .option('-f, --file <file>', 'run the statements of a file; - is stdin')
-      .option('--param <name=value>', 'the text for a :name marker (repeatable)', keyValue)
-      .option('--engine <url>', 'run on the Spark cluster at sc://HOST:PORT'),
+      .option('--param <name=value>', 'the text for a :name marker (repeatable)', keyValue),
 
   async run(context, [statements], { file, engine, param = [] }) {
     if (statements !== undefined && file !== undefined)

@@ -32,6 +32,9 @@ class Shell {
   #recalled: string[] = []
   /** The lines of a statement that has no semicolon yet. */
   #pending = ''
+  /** How many lines have been typed or pasted, and how many of them Ctrl-C has given up. */
+  #typed = 0
+  #dropped = 0
   #running: AbortController | undefined
   #closed = false
 
@@ -49,6 +52,7 @@ class Shell {
       signal: context.terminal.signal,
     })
     this.#reader.on('history', (lines) => (this.#recalled = lines))
+    this.#reader.on('line', () => this.#typed++)
     this.#reader.on('SIGINT', () => this.#interrupt())
     this.#reader.on('close', () => (this.#closed = true))
   }
@@ -58,7 +62,9 @@ class Shell {
     signal.addEventListener('abort', () => this.#running?.abort())
     try {
       this.#prompt()
+      let taken = 0
       for await (const line of this.#reader) {
+        if (++taken <= this.#dropped) continue
         if (signal.aborted || (this.#pending === '' && LEAVE.test(line))) return
         await this.#take(line)
         this.#prompt()
@@ -109,6 +115,7 @@ class Shell {
   }
 
   #interrupt(): void {
+    this.#dropped = this.#typed
     if (this.#running) return this.#running.abort()
     this.#pending = ''
     this.#reader.write(null, { ctrl: true, name: 'e' })
