@@ -97,7 +97,7 @@ export function expandStar({ parts, except }: Expr & { kind: 'star' }, scope: Sc
 function fieldName(expr: Expr): string | undefined {
   return expr.kind === 'name'
     ? expr.parts.at(-1)
-    : expr.kind === 'alias' || expr.kind === 'field'
+    : expr.kind === 'alias' || expr.kind === 'field' || expr.kind === 'foreign'
       ? expr.name
       : undefined
 }

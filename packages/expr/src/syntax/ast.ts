@@ -14,7 +14,14 @@ export type Expr =
   | { readonly kind: 'alias'; readonly of: Expr; readonly name: string }
   | { readonly kind: 'lambda'; readonly variables: readonly string[]; readonly of: Expr }
   /** What a larger grammar read, such as a subquery. Its owner binds it; `label` is how a column's name shows it. */
-  | { readonly kind: 'foreign'; readonly label: string; readonly node?: unknown; readonly bound?: Bound }
+  | {
+      readonly kind: 'foreign'
+      readonly label: string
+      /** The name that it gives a struct's field. */
+      readonly name?: string
+      readonly node?: unknown
+      readonly bound?: Bound
+    }
 
 export interface SelectItem {
   readonly expr: Expr

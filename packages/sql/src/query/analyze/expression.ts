@@ -20,10 +20,9 @@ import { bindSubquery } from './subqueries.ts'
 const BARE_FUNCTIONS = /^current_(?:date|timestamp)$/i
 /** Functions whose arguments have one type, so that one shows the type of a marker. */
 const ALIKE = new Set('= != < <= > >= <=> + - * / % in between like ilike rlike concat coalesce and or'.split(' '))
-const NAMES_FIELDS = new Set(['struct', 'arrays_zip'])
 
 /** DuckDB's functions that take a lambda, by the names that `expr` has for them. */
-export const LAMBDA_FUNCTIONS: ReadonlyMap<string, string> = new Map([
+const LAMBDA_FUNCTIONS: ReadonlyMap<string, string> = new Map([
   ...['list_transform', 'list_apply', 'array_transform'].map((name) => [name, 'transform'] as const),
   ...['list_filter', 'array_filter'].map((name) => [name, 'filter'] as const),
 ])
@@ -107,7 +106,7 @@ async function prepare(expr: Expr, scope: Scope, variables: readonly string[], d
       if (variables.length === 0) await typeMarkers(expr, scope, inner)
       return {
         ...expr,
-        args: (await inOrder(expr.args, (arg) => prepareArgument(expr.name, arg, scope, inner))).flat(),
+        args: (await inOrder(expr.args, (arg) => prepareArgument(arg, scope, inner))).flat(),
       }
     case 'foreign': {
       if (expr.bound) return expr
@@ -125,7 +124,7 @@ async function prepare(expr: Expr, scope: Scope, variables: readonly string[], d
 
 function prepareName(expr: Expr & { kind: 'name' }, scope: Scope): Expr {
   const found = findName(scope, expr.parts)
-  if (found) return asExpr(found.bound, found.label)
+  if (found) return { kind: 'foreign', ...found, name: expr.parts.at(-1) }
   const name = expr.parts.length === 1 ? expr.parts[0].toLowerCase() : ''
   if (BARE_FUNCTIONS.test(name)) return { kind: 'call', name, args: [] }
   const constant = getOwn(scope.constants, name)
@@ -133,17 +132,10 @@ function prepareName(expr: Expr & { kind: 'name' }, scope: Scope): Expr {
   throw unknownColumn(expr.parts, scope.columns)
 }
 
-async function prepareArgument(
-  callee: string,
-  arg: Expr,
-  scope: Scope,
-  inner: (child: Expr) => Promise<Expr>,
-): Promise<Expr[]> {
-  const named = (of: Expr, name: string): Expr => (NAMES_FIELDS.has(callee) ? { kind: 'alias', of, name } : of)
-  if (arg.kind === 'star')
-    return expandStar(scope, arg.parts, arg.except).map(({ name, expr }) => named(asExpr(expr, name), name))
-  const prepared = await inner(arg)
-  return [arg.kind === 'name' ? named(prepared, arg.parts[arg.parts.length - 1]) : prepared]
+async function prepareArgument(arg: Expr, scope: Scope, inner: (child: Expr) => Promise<Expr>): Promise<Expr[]> {
+  if (arg.kind !== 'star') return [await inner(arg)]
+  const columns = expandStar(scope, arg.parts, arg.except)
+  return columns.map(({ name, expr }) => ({ kind: 'foreign', label: name, name, bound: expr }))
 }
 
 async function typeMarkers(

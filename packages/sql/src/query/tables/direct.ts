@@ -1,5 +1,13 @@
 // Which files DuckDB reads as Spark would, and the SQL that gives their columns the table's shape.
-import { type DataType, isFloating, isNumeric, isTimestamp, sameType } from '@siltlake/core/internal'
+import {
+  childTypes,
+  type DataType,
+  isFloating,
+  isNumeric,
+  isTimestamp,
+  sameType,
+  type StructType,
+} from '@siltlake/core/internal'
 import type { FileField, ParquetFile, ReadPlan } from '@siltlake/parquet-io/internal'
 import { castSql, fromMicros, memberNames, quoteName, quoteText } from '../duck/types.ts'
 
@@ -11,8 +19,8 @@ const FOREIGN_CODECS = [3, 5]
 /** DuckDB's virtual columns, which a file's own would hide. */
 const VIRTUAL = /^file_(?:row_number|index)$/i
 
-/** SQL for each column of the plan, or undefined if the file must go through Siltlake's reader. */
-export function directColumns(file: ParquetFile, plan: ReadPlan): string[] | undefined {
+/** SQL for each of the plan's columns, named as in `schema`. Undefined if the file needs Siltlake's own reader. */
+export function directColumns(file: ParquetFile, plan: ReadPlan, schema: StructType): string[] | undefined {
   const { root, rowGroups, createdBy } = file
   if (!isReadable(root) || root.children.some(({ name }) => VIRTUAL.test(name))) return undefined
   for (const { index, stored } of plan.leaves) {
@@ -21,7 +29,7 @@ export function directColumns(file: ParquetFile, plan: ReadPlan): string[] | und
     if (rowGroups.some(({ chunks }) => FOREIGN_CODECS.includes(chunks[index].struct(3)?.number(4) ?? 0)))
       return undefined
   }
-  return memberSql(plan.columns, root.children, quoteName, 0)
+  return memberSql(plan.columns, schema, root.children, quoteName, 0)
 }
 
 /** Equal for files that DuckDB can read as one list. Otherwise it would cast all to the types of the first. */
@@ -42,15 +50,17 @@ function isReadable(stored: FileField): boolean {
 
 function memberSql(
   plans: readonly ColumnPlan[],
+  parent: DataType,
   stored: readonly FileField[],
   access: (name: string) => string,
   depth: number,
 ): string[] | undefined {
-  const members = plans.map((plan) => {
+  const types = childTypes(parent)
+  const members = plans.map((plan, at) => {
     const index = leafIndex(plan)
     const source = stored.find((candidate) => holds(candidate, index))
-    if (plan.kind === 'null') return castSql('NULL', plan.type)
-    return source && columnSql(plan, source, access(source.name), depth)
+    if (plan.kind === 'null') return castSql('NULL', types[at])
+    return source && columnSql(plan, types[at], source, access(source.name), depth)
   })
   return members.every((sql) => sql !== undefined) ? members : undefined
 }
@@ -65,17 +75,23 @@ function holds(stored: FileField, index: number | undefined): boolean {
 }
 
 /** Gives `sql` itself where the stored column needs no change. */
-function columnSql(plan: ColumnPlan, stored: FileField, sql: string, depth: number): string | undefined {
+function columnSql(
+  plan: ColumnPlan,
+  type: DataType,
+  stored: FileField,
+  sql: string,
+  depth: number,
+): string | undefined {
   if (plan.kind === 'leaf') return leafSql(plan, sql)
-  if (plan.kind !== 'group' || stored.kind !== plan.type.kind) return undefined
+  if (plan.kind !== 'group' || stored.kind !== type.kind) return undefined
   const item = `item${depth}`
   const { children } = stored as Exclude<FileField, { kind: 'leaf' }>
   if (stored.kind === 'struct' && stored.isVariant) return undefined
   const access = (name: string): string =>
     stored.kind === 'array' ? item : `struct_extract(${stored.kind === 'map' ? item : sql}, ${quoteText(name)})`
-  const members = memberSql(plan.children, children, access, depth + 1)
+  const members = memberSql(plan.children, type, children, access, depth + 1)
   if (!members?.length) return undefined
-  const names = stored.kind === 'struct' ? memberNames(plan.type) : children.map(({ name }) => name)
+  const names = stored.kind === 'struct' ? memberNames(type) : children.map(({ name }) => name)
   const same = (name: string, at: number): boolean => name === names[at] && members[at] === access(name)
   if (children.length === members.length && children.every(({ name }, at) => same(name, at))) return sql
   if (stored.kind === 'array') return `list_transform(${sql}, lambda ${item}: ${members[0]})`

@@ -98,7 +98,7 @@ async function groupFiles(
     return { groups, others }
   }
   const locate = async (source: OpenFile<AddFile>): Promise<[OpenFile<AddFile>, string[]?, string?]> => {
-    const columns = directColumns(source.parquet, source.plan)
+    const columns = directColumns(source.parquet, source.plan, query.dataSchema)
     if (!columns || (context.dryRun && !table.root.store.url.startsWith('file:'))) return [source]
     const path = await localFile(table.root, source, context).catch((error: unknown) =>
       Promise.reject(explainMissingFile(error, table.root, version)),
