@@ -25,7 +25,11 @@ test("a new table has the files' columns, hints, folders and the file's name", a
   expect(await type()).toBe(
     'struct<id:long,price:decimal(9,2),n:double,day:date,shop:string,note:string,file:string,_rescued_data:string>',
   )
-  expect((await rows()).map(({ price, day, shop, file }) => [price, day, shop, file]).sort()).toEqual([
+  expect(
+    (await rows())
+      .map(({ price, day, shop, file }) => [price, day, shop, file].map(String))
+      .sort(([a], [b]) => a.localeCompare(b)),
+  ).toEqual([
     ['1.10', '2024-01-02', '007', `${store.url}in/day=2024-01-02/shop=007/a.csv`],
     ['2.00', '2024-01-03', 'a/b', `${store.url}in/day=2024-01-03/shop=a%2Fb/b.csv`],
   ])

@@ -103,6 +103,22 @@ test('old batch lists are compacted, and a deep clone of any version goes on fro
   expect(await ids('clone-3')).toEqual(range(0, 38))
 })
 
+test('many files are split between segments, which are all consulted', async () => {
+  const { put, load, ids, store } = lake()
+  await put(numbered([1]))
+  await load()
+  const path = `table/_silt/load/batches/${'1'.padStart(20, '0')}.json`
+  const plan = JSON.parse(Buffer.from(await store.read(path)).toString())
+  const others = range(1, 34_000).map((id) => ({ name: `${store.url}in/${id * 2}.jsonl`, size: 1, modifiedAt: 1 }))
+  await store.put(path, Buffer.from(JSON.stringify({ ...plan, files: [...plan.files, ...others] })))
+  await put(numbered([3]))
+  await load()
+  expect(await collect(store.list('table/_silt/load/segments'))).toHaveLength(3)
+  await put(numbered([0, 10, 11, 40_000, 40_001, 9998, 9999]))
+  await load()
+  expect(await ids()).toEqual([0, 1, 3, 11, 9999, 40_001])
+})
+
 test('a checkpoint of its own follows a deep clone, and refuses another table', async () => {
   const { put, load, ids, handle, store } = lake()
   const options = { checkpoint: `${store.url}progress` }
@@ -155,23 +171,24 @@ test(
     const all = range(0, kills * 12)
     mkdirSync(folder)
     for (const [name, content] of Object.entries(numbered(all))) writeFileSync(join(folder, name), content)
-    const script = `import { watchFiles } from '@siltlake/autoloader'
-    for await (const _ of watchFiles(process.argv[1], process.argv[2], { maxFilesPerBatch: 2, settleTime: 0 })) console.log()`
+    const script = `import { loadFiles } from '@siltlake/autoloader'
+    const onProgress = ({ phase }) => phase === 'write' && console.log()
+    await loadFiles(process.argv[1], process.argv[2], { maxFilesPerBatch: 2, settleTime: 0, onProgress })`
     const random = seeded(7)
+    const endings: unknown[] = []
     async function killOne(): Promise<void> {
       const child = spawn(process.execPath, ['--input-type=module', '-e', script, table, folder], {
         cwd: import.meta.dirname,
         stdio: ['ignore', 'pipe', 'inherit'],
       })
-      const [exited, delay] = [once(child, 'exit'), random(60)]
+      const delay = random(20)
       let batches = 1 + random(4)
       child.stdout.on('data', () => --batches === 0 && setTimeout(() => child.kill('SIGKILL'), delay))
-      // One that finds nothing left to load never prints.
-      const idle = setTimeout(() => child.kill('SIGKILL'), 10_000)
-      expect((await exited)[1]).toBe('SIGKILL')
-      clearTimeout(idle)
+      const [code, signal] = await once(child, 'exit')
+      endings.push(signal ?? code)
     }
     for (let round = 0; round < kills; round += 2) await Promise.all([killOne(), killOne()])
+    expect(new Set([...endings, 0])).toEqual(new Set(['SIGKILL', 0]))
     await loadFiles(table, folder, { settleTime: 0 })
     expect((await scan(table).toArray()).map(({ id }) => Number(id)).sort((a, b) => a - b)).toEqual(all)
   },

@@ -93,7 +93,7 @@ test('a corrupt file stops the load or is set aside, and loads once it is mended
   expect(await ids()).toEqual([1])
   const skipping = await load({ corruptFiles: 'skip' })
   expect(skipping.metrics).toMatchObject({ numLoadedFiles: 1, numSkippedFiles: 3 })
-  expect(skipping.warnings.map(({ message }) => /in\/(\w)/.exec(message)?.[1]).sort()).toEqual(['b', 'c', 'e'])
+  expect(skipping.warnings.map(({ message }) => /in\/(\w)/.exec(message)?.[1] ?? '').sort()).toEqual(['b', 'c', 'e'])
   expect(await load()).toMatchObject({ committed: false, warnings: [] })
   await put({ 'b.jsonl': '{"id":2}' })
   await load()

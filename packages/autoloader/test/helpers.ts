@@ -13,7 +13,7 @@ export function lake() {
     store,
     handle,
     rows,
-    async put(files: Record<string, string | Uint8Array>) {
+    put: async (files: Record<string, string | Uint8Array>) => {
       for (const [name, content] of Object.entries(files)) await store.put(`in/${name}`, Buffer.from(content))
     },
     load: (options: LoadOptions = {}, path = 'table') => loadFiles(handle(path), 'in', { storage: store, ...options }),

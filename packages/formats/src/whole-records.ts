@@ -1,4 +1,6 @@
+import { defineTask } from '@siltlake/compute/internal'
 import {
+  type Column,
   DeltaError,
   encodeUtf8,
   field,
@@ -13,7 +15,11 @@ import { settle } from './guess.ts'
 import { fileError, type InputFile, type Source } from './input.ts'
 import { readRecords } from './json/records.ts'
 import type { OpenOptions } from './options.ts'
+import { mapPieces } from './plain/lines.ts'
+import { run } from './plain/variant-task.ts'
 import { readText } from './text/decode.ts'
+
+const variantTask = defineTask(run, import.meta.url, './plain/variant-task.js')
 
 function variantSchema(column: string): StructType {
   return structType([field(column, { kind: 'variant' })])
@@ -24,21 +30,39 @@ export function jsonAsVariants(file: InputFile, column: string, options: OpenOpt
   return {
     schema: variantSchema(column),
     async *batches(schema) {
-      for await (const { texts, lines } of readRecords(file, readText(file, options))) {
-        const builder = new VariantBuilder()
-        const parser = new VariantJsonParser(builder)
-        try {
-          for (const text of texts) {
-            parser.parse(encodeUtf8(text))
-            builder.endRow()
-          }
-        } catch (error) {
-          if (!(error instanceof DeltaError)) throw error
-          throw fileError(file, error.message, { line: lines[builder.length] }, error.code)
-        }
-        yield { schema, length: texts.length, columns: [builder.finish()] }
-      }
+      for await (const variants of variantsOf(file, options))
+        yield { schema, length: variants.length, columns: [variants] }
     },
+  }
+}
+
+/** Workers take the records while each is a line of its own, and the general parser takes the rest. */
+async function* variantsOf(file: InputFile, options: OpenOptions): AsyncGenerator<Column> {
+  if (options.encoding !== undefined) return yield* generalVariants(file, 0, options)
+  let done = 0
+  for await (const variants of mapPieces(file, 0, variantTask, (parts) => parts, options.signal)) {
+    if (!variants) return yield* generalVariants(file, done, options)
+    done += variants.length
+    yield variants
+  }
+}
+
+async function* generalVariants(file: InputFile, skip: number, options: OpenOptions): AsyncGenerator<Column> {
+  for await (const { texts, lines } of readRecords(file, readText(file, options))) {
+    const skipped = Math.min(skip, texts.length)
+    skip -= skipped
+    const builder = new VariantBuilder()
+    const parser = new VariantJsonParser(builder)
+    try {
+      for (const text of texts.slice(skipped)) {
+        parser.parse(encodeUtf8(text))
+        builder.endRow()
+      }
+    } catch (error) {
+      if (!(error instanceof DeltaError)) throw error
+      throw fileError(file, error.message, { line: lines[skipped + builder.length] }, error.code)
+    }
+    yield builder.finish()
   }
 }
 

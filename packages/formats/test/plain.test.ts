@@ -1,7 +1,7 @@
 // Large, regular text files take a faster route. Whatever it gives must be what the general parsers give.
 import { gzipSync } from 'node:zlib'
 import { schema, types } from '@siltlake/core'
-import { formatType } from '@siltlake/core/internal'
+import { formatType, toRows } from '@siltlake/core/internal'
 import type { ReadFilesOptions } from '@siltlake/formats'
 import { openFile, openFiles } from '@siltlake/formats/internal'
 import { collect } from '@siltlake/testkit'
@@ -175,4 +175,15 @@ test("another file can change a plain file's types", async () => {
   const opened = await openFiles([file(csvWith('')), file('n,d\n1.5,x\n')])
   const [first] = scalarsOf(await collect(opened.batches()))
   expect([first[1], first[3]]).toEqual([12, '1.5'])
+})
+
+test('whole records go on from where the lines stop being regular', async () => {
+  const read = async (last: string) => {
+    const text = `{"s":"${USUAL[0]}"}\n`.repeat(3500) + last
+    const { source } = await openFile(file(text, 'a.jsonl'), { variantColumn: 'v' })
+    return (await collect(source.batches(source.schema))).flatMap((batch) => toRows(batch))
+  }
+  const rows = await read('{\n"n":1}')
+  expect([rows.length, String(rows.at(-1)?.v)]).toEqual([3501, '{"n":1}'])
+  await expect(read('{"n":1,"n":2}')).rejects.toMatchObject({ line: 3501 })
 })

@@ -32,7 +32,7 @@ test('copies each file once, shares its record with the loader, and copies again
   expect(await copy("FILEFORMAT = CSV PATTERN = '*/[ab].csv'")).toMatchObject({ num_inserted_rows: 1n })
   expect((await loadFiles(table, folder)).metrics.numLoadedFiles).toBe(1)
   expect(await copy(`${first} COPY_OPTIONS ('force' = 'true')`)).toMatchObject({ num_inserted_rows: 1n })
-  expect((await rows()).map(({ s }) => s).sort()).toEqual(['a', 'a', 'b', 'c'])
+  expect((await rows()).map(({ s }) => s as string).sort()).toEqual(['a', 'a', 'b', 'c'])
 })
 
 test('refuses new columns and values that do not fit, unless told what to do with them', async () => {

@@ -77,7 +77,7 @@ export class LoadBatch {
   /** Trouble is dealt with in order of the files, so that the same file is always named first. */
   async #each<Item>(items: readonly Item[], step: (item: Item) => Promise<void>): Promise<void> {
     const { folder, options } = this.#context
-    const atOnce = remoteOf(folder.store) ? CALLS_AT_ONCE : Math.max(2, poolSize())
+    const atOnce = remoteOf(folder.store) ? CALLS_AT_ONCE : poolSize() + 1
     await mapAll(items, atOnce, (item) =>
       step(item).catch((error: unknown) => {
         if (options.corruptFiles === 'skip' || !(error instanceof FileTrouble) || !error.fault)

@@ -1,5 +1,5 @@
 import type { Plan, Ranges, SegmentRef, Summary } from './plans.ts'
-import { type Entry, type Seen, SEGMENT_FILES, segmentFor, type Segments } from './segments.ts'
+import { type Entry, positionIn, type Seen, type Segment, SEGMENT_FILES, type Segments } from './segments.ts'
 
 const PLANS_PER_SUMMARY = 16
 /** Only clones of old versions look at these. */
@@ -16,6 +16,7 @@ export class SeenFiles {
   readonly #summary: Summary
   /** Whether the summary goes past `batch`, as in a clone of an old version. What lies past it is hidden. */
   readonly #ahead: boolean
+  readonly #firsts: readonly string[]
   readonly #recent = new Map<string, Seen>()
 
   constructor(segments: Segments, batch: number, plans: readonly Plan[], summary = plans[0]?.summary ?? NOTHING) {
@@ -23,6 +24,7 @@ export class SeenFiles {
     this.plans = plans
     this.#segments = segments
     this.#summary = summary
+    this.#firsts = summary.segments.map(({ first }) => first)
     this.#ahead = summary.batches.some(([, last]) => last > batch)
     for (const plan of plans) {
       for (const { name, size, modifiedAt, error } of plan.files) {
@@ -43,9 +45,9 @@ export class SeenFiles {
     const { segments } = this.#summary
     const found: (Seen | undefined)[] = []
     let position = -1
-    let entries: ReadonlyMap<string, Seen> | undefined
+    let entries: Segment | undefined
     for (const name of names) {
-      const next = segments.length === 0 ? -1 : segmentFor(segments, name)
+      const next = segments.length === 0 ? -1 : positionIn(this.#firsts, name)
       if (next !== position) entries = await this.#segments.read(segments[(position = next)])
       const [old, recent] = [this.#visible(entries?.get(name)), this.#recent.get(name)]
       found.push(recent ? combine(old, recent) : old)
@@ -60,7 +62,7 @@ export class SeenFiles {
     if (!borrowed && this.plans.length < PLANS_PER_SUMMARY && this.#recent.size < SEGMENT_FILES) return undefined
     const old = this.#summary.segments
     const additions = Array.from({ length: Math.max(1, old.length) }, (): Entry[] => [])
-    for (const entry of this.#recent) additions[segmentFor(old, entry[0])].push(entry)
+    for (const entry of this.#recent) additions[positionIn(this.#firsts, entry[0])].push(entry)
     const segments: SegmentRef[] = []
     for (const [at, added] of additions.entries()) {
       if (old[at] && added.length === 0 && !this.#ahead) segments.push(old[at])
@@ -71,7 +73,7 @@ export class SeenFiles {
 
   async #rewrite(batch: number, segment: SegmentRef | undefined, added: readonly Entry[]): Promise<SegmentRef[]> {
     const merged = new Map<string, Seen>()
-    for (const [name, stored] of segment ? await this.#segments.read(segment) : []) {
+    for (const [name, stored] of segment ? (await this.#segments.read(segment)).entries() : []) {
       const seen = this.#visible(stored)
       if (seen) merged.set(name, seen)
     }

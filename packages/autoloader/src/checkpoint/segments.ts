@@ -1,12 +1,15 @@
 import {
+  type Batch,
+  type Column,
   concatBatches,
   concatBytes,
+  decodeUtf8,
   fromScalars,
+  getBit,
   hasCode,
   schema,
   toScalars,
   types,
-  type Batch,
 } from '@siltlake/core/internal'
 import { bytesSource, openParquet, planRead, readBatches, writeBatches } from '@siltlake/parquet-io/internal'
 import type { CheckpointFiles } from './files.ts'
@@ -37,16 +40,56 @@ const SEGMENT = schema({
   last_batch: types.long,
 })
 
+/** One segment's entries, kept as its columns. */
+export class Segment {
+  readonly #names: readonly string[]
+  readonly #columns: readonly Column[]
+  /** Names tend to be asked for in order. */
+  #next = 0
+
+  constructor({ columns }: Batch) {
+    const [{ values, offsets, length }] = columns
+    const text = decodeUtf8(values as Uint8Array)
+    const isAscii = text.length === values.length
+    this.#names = isAscii
+      ? Array.from({ length }, (_, row) => text.slice(offsets[row], offsets[row + 1]))
+      : (toScalars(columns[0]) as string[])
+    this.#columns = columns
+  }
+
+  get(name: string): Seen | undefined {
+    let row = this.#next
+    if (this.#names[row] !== name && this.#names[(row = positionIn(this.#names, name))] !== name) return undefined
+    this.#next = row + 1
+    return this.#seen(row)
+  }
+
+  entries(): Entry[] {
+    return this.#names.map((name, row) => [name, this.#seen(row)])
+  }
+
+  #seen(row: number): Seen {
+    const columns = this.#columns
+    return {
+      size: Number(columns[1].values[row]),
+      modifiedAt: Number(columns[2].values[row]),
+      loaded: getBit(columns[3].values as Uint8Array, row),
+      firstBatch: Number(columns[4].values[row]),
+      lastBatch: Number(columns[5].values[row]),
+    }
+  }
+}
+
 /** Reads and writes segments: Parquet files of entries in order of name. Keeps the last few that it has read. */
 export class Segments {
   readonly #files: CheckpointFiles
-  readonly #kept = new Map<string, ReadonlyMap<string, Seen>>()
+  readonly #kept = new Map<string, Segment>()
 
   constructor(files: CheckpointFiles) {
     this.#files = files
   }
 
-  async read({ file }: SegmentRef): Promise<ReadonlyMap<string, Seen>> {
+  async read({ file }: SegmentRef): Promise<Segment> {
     const entries = this.#kept.get(file) ?? (await this.#decode(`segments/${file}`))
     this.#kept.delete(file)
     this.#kept.set(file, entries)
@@ -66,13 +109,13 @@ export class Segments {
     const columns = SEGMENT.fields.map(({ type }, at) => fromScalars(type, values[at]))
     const chunks: Uint8Array[] = []
     const rows = { schema: SEGMENT, length: entries.length, columns }
-    for await (const chunk of writeBatches(SEGMENT, [rows], { compression: 'gzip' })) chunks.push(chunk)
+    for await (const chunk of writeBatches(SEGMENT, [rows], { compression: 'zstd' })) chunks.push(chunk)
     const file = `${padded(batch)}-${crypto.randomUUID()}.parquet`
     await this.#files.put(`segments/${file}`, concatBytes(chunks))
     return { file, first: entries[0][0] }
   }
 
-  async #decode(path: string): Promise<Map<string, Seen>> {
+  async #decode(path: string): Promise<Segment> {
     const bytes = await this.#files.readBytes(path)
     if (!bytes) throw this.#files.mismatch(`has lost its file ${path}`)
     const batches: Batch[] = []
@@ -82,29 +125,16 @@ export class Segments {
     } catch (error) {
       throw hasCode(error, 'CORRUPT_FILE') ? this.#files.damaged(path, error) : error
     }
-    const { columns } = concatBatches(batches)
-    const [names, loaded] = [toScalars(columns[0]) as string[], toScalars(columns[3]) as boolean[]]
-    const [sizes, times, firsts, lasts] = [1, 2, 4, 5].map((at) => columns[at].values)
-    const entries = new Map<string, Seen>()
-    names.forEach((name, row) =>
-      entries.set(name, {
-        size: Number(sizes[row]),
-        modifiedAt: Number(times[row]),
-        loaded: loaded[row],
-        firstBatch: Number(firsts[row]),
-        lastBatch: Number(lasts[row]),
-      }),
-    )
-    return entries
+    return new Segment(concatBatches(batches))
   }
 }
 
-/** The position of the one segment that may hold a name. */
-export function segmentFor(segments: readonly SegmentRef[], name: string): number {
-  let [low, high] = [0, segments.length - 1]
+/** The position of the last of some sorted names that is at most `name`; 0 if there is none. */
+export function positionIn(names: readonly string[], name: string): number {
+  let [low, high] = [0, names.length - 1]
   while (low < high) {
     const middle = (low + high + 1) >> 1
-    if (segments[middle].first <= name) low = middle
+    if (names[middle] <= name) low = middle
     else high = middle - 1
   }
   return low

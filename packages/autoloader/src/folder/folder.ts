@@ -22,9 +22,18 @@ export const CALLS_AT_ONCE = 16
 const PAGE_FILES = 4096
 /** Symbolic links can make a tree endless. */
 const MAX_DEPTH = 32
-/** What browsers, office programs and upload tools call a file that is not finished. */
-const UNFINISHED = /^~\$|\.(tmp|temp|part|partial|filepart|crdownload)$/i
-const NOT_DATA = /\.(md|crc|md5|sha1|sha256)$|^(readme|readme\.txt|thumbs\.db|desktop\.ini)$/i
+/** Files that are not finished, as browsers and upload tools name them, and files that describe the data. */
+const IGNORED_ENDINGS = new Set('tmp temp part partial filepart crdownload md crc md5 sha1 sha256'.split(' '))
+const IGNORED_NAMES = /^(~\$|(readme|readme\.txt|thumbs\.db|desktop\.ini)$)/i
+
+function isData(name: string): boolean {
+  const dot = name.lastIndexOf('.')
+  return (
+    !isHidden(name, 'file') &&
+    !IGNORED_NAMES.test(name) &&
+    !(dot > 0 && IGNORED_ENDINGS.has(name.slice(dot + 1).toLowerCase()))
+  )
+}
 
 /** The folder, or single file, that a loader reads. */
 export class SourceFolder {
@@ -101,7 +110,7 @@ export class SourceFolder {
       if (entry.kind === 'folder') {
         this.#checkNotALog(folder, name)
         if (!isHidden(name, 'folder') && !this.#excluded.includes(this.#storeName + entry.path)) inner.push(entry.path)
-      } else if (!isHidden(name, 'file') && !UNFINISHED.test(name) && !NOT_DATA.test(name)) {
+      } else if (isData(name)) {
         const file = this.#found(entry)
         if (!this.#matches(file.relative) || page.push(file) < PAGE_FILES) continue
         yield page
@@ -133,7 +142,7 @@ export class SourceFolder {
   }
 
   #found({ path, size, modifiedAt, tag }: FileInfo): FoundFile {
-    const relative = path === this.#path ? baseName(path) : path.slice(joinPath(this.#path, '').length)
+    const relative = path === this.#path ? baseName(path) : path.slice(this.#path.length && this.#path.length + 1)
     // A service's listing may give milliseconds where its headers give seconds.
     const time = remoteOf(this.store) ? Math.floor(modifiedAt / 1000) * 1000 : Math.floor(modifiedAt)
     return { name: this.#storeName + path, relative, path, size, modifiedAt: time, tag }

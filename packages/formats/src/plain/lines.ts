@@ -1,4 +1,5 @@
-import { type InputFile, readChunks, startsWith } from '../input.ts'
+import { mapOrdered, poolSize, runTask, type Task } from '@siltlake/compute/internal'
+import { type InputFile, isUnshared, readChunks, startsWith } from '../input.ts'
 
 const NEWLINE = 10
 const LINE_END = Uint8Array.of(NEWLINE)
@@ -6,11 +7,28 @@ const PIECE_BYTES = 2 * 2 ** 20
 /** Text with no line end in this many bytes is not made of lines. */
 const MOST_PIECE_BYTES = 4 * PIECE_BYTES
 
+/** A smaller file is parsed before a worker could start. */
+const WORKER_BYTES = 2 ** 20
+
+/** Runs a task on each piece of a file's lines from `start`, in order. A line that is too long gives undefined. */
+export function mapPieces<Input, Output>(
+  file: InputFile,
+  start: number,
+  task: Task<Input, Output>,
+  inputOf: (parts: readonly Uint8Array[]) => Input,
+  signal: AbortSignal | undefined,
+): AsyncGenerator<Output | undefined> {
+  const inline = file.size < WORKER_BYTES
+  const parse = async (parts: Uint8Array[] | undefined): Promise<Output | undefined> =>
+    parts && runTask(task, inputOf(parts), { inline, move: parts.filter(isUnshared), signal })
+  return mapOrdered(readPieces(file, start, signal), parse, { concurrency: inline ? 1 : poolSize() + 1 })
+}
+
 /**
  * A file's bytes from `start`, in pieces that each end a line and that are each given in parts, to save a copy. An
  * undefined piece is a line that is too long.
  */
-export async function* readPieces(
+async function* readPieces(
   file: InputFile,
   start: number,
   signal: AbortSignal | undefined,

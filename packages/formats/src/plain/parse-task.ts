@@ -1,5 +1,6 @@
 import { type Column, encodeUtf8 } from '@siltlake/core/internal'
 import { type Arena, loadArena } from '../kernels/kernels.ts'
+import { isUtf8 } from '../text/decode.ts'
 import type { NumberRange } from '../text/numbers.ts'
 import { convertColumn, type PlainColumn } from './columns.ts'
 
@@ -23,8 +24,6 @@ export interface Parsed {
 const CELL_BYTES = 8
 const MOST_CELLS = 2 ** 23
 
-const utf8 = new TextDecoder('utf-8', { fatal: true })
-
 /** Parses whole lines straight to column buffers. Undefined when anything in them is not plain. */
 export async function run({ plan, parts }: { plan: Plan; parts: readonly Uint8Array[] }): Promise<Parsed | undefined> {
   const arena = await loadArena()
@@ -32,7 +31,8 @@ export async function run({ plan, parts }: { plan: Plan; parts: readonly Uint8Ar
   const [start, end] = arena.load(parts)
   const width = plan.columns.length
   const lines = arena.kernels.countLines(start, end)
-  if (lines * width > MOST_CELLS || !isUtf8(arena, start, end)) return undefined
+  const isText = arena.kernels.isAscii(start, end) || isUtf8(arena.bytes.subarray(start, end))
+  if (lines * width > MOST_CELLS || !isText) return undefined
   const table = arena.allocate(lines * width * CELL_BYTES)
   const rows = split(arena, plan, [start, end], table, lines)
   if (rows < 0) return undefined
@@ -66,14 +66,4 @@ function split(arena: Arena, { csv, columns }: Plan, text: [number, number], tab
   arena.words(keys, columns.length * 2).set(names.flat())
   arena.bytes.fill(0, table, table + lines * columns.length * CELL_BYTES)
   return arena.kernels.splitJson(...text, table, columns.length, keys)
-}
-
-function isUtf8(arena: Arena, start: number, end: number): boolean {
-  if (arena.kernels.isAscii(start, end)) return true
-  try {
-    utf8.decode(arena.bytes.subarray(start, end))
-    return true
-  } catch {
-    return false
-  }
 }

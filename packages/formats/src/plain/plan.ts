@@ -41,7 +41,7 @@ export async function planFile(
     throw error
   })
   const columns = sample && columnsOf(sample.schema, schema, csv !== undefined)
-  if (!columns?.length) return undefined
+  if (!sample || !columns?.length) return undefined
   // Strings inside nested values follow the stated spellings, which the workers do not know.
   if (!csv && (decimalMark ?? dateOrder) && columns.some(({ type }) => isNested(type))) return undefined
   if (!csv) return { columns, start, sample, points: true }

@@ -1,7 +1,7 @@
 // Most large text files are written by programs: UTF-8, a row on each line, numbers and times in one spelling. These are
 // parsed on workers, straight to column buffers. Nothing here reports a fault: any doubt hands the whole file to the
 // general parsers, which alone define what a file means.
-import { defineTask, mapOrdered, poolSize, Reservation, runTask } from '@siltlake/compute/internal'
+import { defineTask, Reservation } from '@siltlake/compute/internal'
 import {
   castExactly,
   columnBytes,
@@ -16,17 +16,15 @@ import type { CsvFile } from '../csv/read.ts'
 import { looksLikeTotal } from '../csv/row-kinds.ts'
 import { isBlank, rowParser } from '../csv/rows.ts'
 import { ALL_NULL, type Guess, numberGuess } from '../guess.ts'
-import { fileError, type InputFile, isUnshared, type Source } from '../input.ts'
+import { fileError, type InputFile, type Source } from '../input.ts'
 import type { OpenOptions } from '../options.ts'
 import { NumberRange } from '../text/numbers.ts'
-import { readPieces } from './lines.ts'
+import { mapPieces } from './lines.ts'
 import { type Parsed, run } from './parse-task.ts'
 import { type FilePlan, type GeneralOpener, planFile } from './plan.ts'
 
 const parseTask = defineTask(run, import.meta.url, './parse-task.js')
 
-/** A smaller file is parsed before a worker could start. */
-const WORKER_BYTES = 2 ** 20
 const TAIL_BYTES = 2 ** 12
 
 export async function openPlain(
@@ -38,10 +36,12 @@ export async function openPlain(
   const plan = await planFile(file, csv, options, general)
   if (!plan) return undefined
   let tail: Uint8Array = new Uint8Array(0)
+  const inputOf = (parts: readonly Uint8Array[]): Parameters<typeof run>[0] => {
+    tail = concatBytes([tail, ...parts.map((part) => part.subarray(-TAIL_BYTES))]).slice(-TAIL_BYTES)
+    return { plan: { columns: plan.columns, csv: plan.csv, points: plan.points }, parts }
+  }
   const parse = (): AsyncGenerator<Parsed | undefined> =>
-    parsePieces(file, plan, options.signal, (parts) => {
-      tail = concatBytes([tail, ...parts.map((part) => part.subarray(-TAIL_BYTES))]).slice(-TAIL_BYTES)
-    })
+    mapPieces(file, plan.start, parseTask, inputOf, options.signal)
   const kept = new KeptPieces()
   const fields = await inspect(plan, parse(), kept)
   if (!fields || (csv && (await mayEndInTotal(csv, tail)))) return void kept.take()
@@ -63,25 +63,6 @@ export async function openPlain(
       }
     },
   }
-}
-
-function parsePieces(
-  file: InputFile,
-  { columns, csv, points, start }: FilePlan,
-  signal: AbortSignal | undefined,
-  onPiece: (parts: readonly Uint8Array[]) => void,
-): AsyncGenerator<Parsed | undefined> {
-  const inline = file.size < WORKER_BYTES
-  const parse = async (parts: Uint8Array[] | undefined): Promise<Parsed | undefined> => {
-    if (!parts) return undefined
-    onPiece(parts)
-    return runTask(
-      parseTask,
-      { plan: { columns, csv, points }, parts },
-      { inline, move: parts.filter(isUnshared), signal },
-    )
-  }
-  return mapOrdered(readPieces(file, start, signal), parse, { concurrency: inline ? 1 : poolSize() + 1 })
 }
 
 /** The field of each planned column that the file has. Undefined unless all of the file is plain. */

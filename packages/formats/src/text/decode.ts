@@ -95,6 +95,10 @@ function decoderFor(label: string): Decode {
   return (bytes) => attempt(() => decoder.decode(bytes, { stream: bytes !== undefined }))
 }
 
+export function isUtf8(bytes: Uint8Array): boolean {
+  return attempt(() => new TextDecoder('utf-8', { fatal: true }).decode(bytes)) !== undefined
+}
+
 function attempt(decode: () => string): string | undefined {
   try {
     return decode()
