@@ -50,8 +50,9 @@ export function runOnSpark(to: Translator, send: Sender, context: StatementConte
     case 'DELETE':
     case 'MERGE':
       return planned(to, statement, parsed).then(send.change)
+    case 'COPY INTO':
+      throw notOnSpark('COPY INTO')
     default:
-      if (statement.kind.startsWith('COPY')) throw notOnSpark('COPY INTO')
       return undefined
   }
 }
