@@ -121,6 +121,7 @@ test('a script runs nothing if it cannot be read, and names the statement that f
   })
   await expect(session.execute('TRUNCATE t; TRUNCATE t')).rejects.toMatchObject(failure('INVALID_ARGUMENT'))
   await expect(session.execute('TRUNCATE t', { signal: AbortSignal.abort() })).rejects.toMatchObject(failure('ABORTED'))
+  await expect(sql('ANALYZE TABLE t')).rejects.toMatchObject(failure('UNSUPPORTED_FEATURE'))
   expect(await rows()).toEqual([[2]])
   await session.close()
   await expect(session.execute('TRUNCATE t')).rejects.toMatchObject(failure('INVALID_ARGUMENT', /closed/))

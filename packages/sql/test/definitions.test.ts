@@ -54,6 +54,15 @@ test('REPLACE keeps the history and nothing of the definition', async () => {
   await expect(sql('REPLACE TABLE missing (a INT)')).rejects.toMatchObject(failure('TABLE_NOT_FOUND'))
 })
 
+test('REPLACE takes any columns that a new table does', async () => {
+  const { detail } = await lake(`
+    CREATE TABLE t (a INT); REPLACE TABLE t (\`a b\` TIMESTAMP_NTZ); ALTER TABLE t SET TBLPROPERTIES (comment = 'new')`)
+  expect(await detail('t')).toMatchObject({
+    description: 'new',
+    tableFeatures: expect.arrayContaining(['columnMapping', 'timestampNtz']),
+  })
+})
+
 test('a LOCATION names the table that is there, if the statement is true of it', async () => {
   const { sql, rows, folder } = await lake()
   const path = join(folder, 'outside')

@@ -27,11 +27,29 @@ test('a DELETE with a subquery keeps to the rules of null', async () => {
   expect(new Set(await operations('c'))).toEqual(new Set(['CLONE', 'DELETE']))
 })
 
+test('a subquery runs once, and may test a path of a variant', async () => {
+  const { sql, rows } = await lake(`
+    CREATE TABLE t AS SELECT id, parse_json(CAST(id AS STRING)) AS v FROM range(50);
+    DELETE FROM t WHERE id IN (SELECT id FROM t ORDER BY rand() LIMIT 47)`)
+  const [[least], ...others] = (await rows()).map(([id]) => [Number(id)]).sort(([a], [b]) => a - b)
+  expect(others).toHaveLength(2)
+  await sql('UPDATE t SET v = (SELECT v FROM t AS o WHERE o.id = ?) WHERE v::int NOT IN (SELECT min(id) FROM t)', [
+    least,
+  ])
+  expect((await rows()).map(([, v]) => v)).toEqual([least, least, least])
+  await expect(sql('DELETE FROM t WHERE EXISTS (SELECT 1 WHERE t.v::int = 1)')).rejects.toMatchObject({
+    code: 'UNSUPPORTED_FEATURE',
+    column: 'v',
+  })
+  expect(await sql("SELECT max(version) FROM (DESCRIBE HISTORY t) WHERE operation = 'DELETE'")).toEqual([['1']])
+})
+
 test('an UPDATE takes values from subqueries', async () => {
   const { sql, rows } = await lake(TABLES)
   const text = 'UPDATE t SET v = v || (SELECT max(v) FROM s WHERE s.id = t.id) WHERE id IN (SELECT id FROM s)'
   expect(await sql(text)).toEqual([['3']])
   expect((await rows()).map(([, v]) => v)).toEqual(['a', 'by', 'by', 'cc', 'n'])
+  expect(await sql('WITH t AS (SELECT 2 AS id) DELETE FROM t WHERE id NOT IN (SELECT id FROM t)')).toEqual([['2']])
 })
 
 test('a MERGE may have subqueries on either side, or both', async () => {

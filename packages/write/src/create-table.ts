@@ -1,12 +1,23 @@
 import { canonicalKey, type ConfigValues, defaultProperties, PROPERTIES } from '@siltlake/config/internal'
-import { DeltaError, formatPath, getOwn } from '@siltlake/core/internal'
+import {
+  BATCHES,
+  DeltaError,
+  formatPath,
+  getOwn,
+  isBatchSource,
+  someField,
+  someType,
+  structType,
+} from '@siltlake/core/internal'
 import {
   begin,
   type ChangeOptions,
   type ChangeResult,
   checkNotAppendOnly,
   clusteringPaths,
+  needsMapping,
   removalOf,
+  schemaOption,
   TableLayout,
   type TableRef,
   type TableSnapshot,
@@ -41,7 +52,9 @@ export async function createTable(table: TableRef, options: CreateTableOptions):
   }
   if (txn.alreadyApplied) return txn.unchanged({ numFiles: 0, numOutputRows: 0, numOutputBytes: 0 })
   if (snapshot) checkNotAppendOnly(txn)
-  const properties = snapshot ? startAnew(txn, options.properties) : options.properties
+  const properties = snapshot
+    ? startAnew(txn, { ...(await neededProperties(txn, options)), ...options.properties })
+    : options.properties
   const clusterBy = options.clusterBy ?? (snapshot && clusteringPaths(snapshot).length > 0 ? [] : undefined)
   return txn.run(async () => {
     const rewrite = await writeFiles(txn, rows ?? [], { ...options, properties, clusterBy, overwriteSchema: true })
@@ -70,8 +83,20 @@ export function checkDefinition(snapshot: TableSnapshot, options: CreateTableOpt
   return new TableDefinition(txn, { ...options, mergeSchema: false })
 }
 
+/** What a new table gets by itself for its columns, and one that is altered must ask for. */
+async function neededProperties(
+  { layout }: TableTransaction,
+  { schema, rows }: CreateTableOptions,
+): Promise<ConfigValues> {
+  const columns = schemaOption(schema) ?? (isBatchSource(rows) ? (await rows[BATCHES]()).schema : structType([]))
+  return {
+    ...(someType(columns, ({ kind }) => kind === 'timestamp_ntz') && { 'delta.feature.timestampNtz': 'supported' }),
+    ...(layout.mapping === 'none' && someField(columns, needsMapping) && { 'delta.columnMapping.mode': 'name' }),
+  }
+}
+
 /** Takes away the table's properties, and gives those that a new table would get. */
-function startAnew(txn: TableTransaction, given: ConfigValues = {}): ConfigValues {
+function startAnew(txn: TableTransaction, given: ConfigValues): ConfigValues {
   const { metadata, protocol, properties } = txn.layout
   const lasts = (key: string): boolean =>
     LASTING_PROPERTIES.includes(key) || 'internal' in (getOwn<object>(PROPERTIES, key) ?? {})

@@ -23,8 +23,14 @@ export const alterTable: Handler<'ALTER TABLE'> = {
 
 async function alter(table: TableHandle, change: Alteration, options: OperationOptions): Promise<ChangeResult<object>> {
   switch (change.kind) {
-    case 'set properties':
-      return setProperties(table, change.properties, options)
+    case 'set properties': {
+      // Spark keeps this key for the table's comment.
+      const { comment, ...properties } = change.properties
+      const result = await setProperties(table, properties, options)
+      return comment === undefined
+        ? result
+        : { ...(await setComment(table, comment, options)), warnings: result.warnings }
+    }
     case 'unset properties':
       return unsetProperties(table, change.keys, { ...options, ifExists: change.ifExists })
     case 'comment':

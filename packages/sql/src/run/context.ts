@@ -18,7 +18,8 @@ import type { SessionState } from '../state.ts'
 import type { ParsedStatement, TimeTravel } from '../syntax/statements.ts'
 import { positionOf, queryText, type SqlText } from '../syntax/text.ts'
 import type { ExecuteOptions } from '../types.ts'
-import type { ViewEntry } from '../workspace/entries.ts'
+import { CATALOG_NAMES, type ViewEntry } from '../workspace/entries.ts'
+import { withDescribed } from './described.ts'
 
 /** One row with no columns, for expressions that need none. */
 export const NO_COLUMNS: Batch = { schema: structType([]), length: 1, columns: [] }
@@ -86,18 +87,26 @@ export class StatementContext {
   async #ask<Answer>(method: 'run' | 'describe' | 'explain', sql: SqlText | string, view?: ViewEntry): Promise<Answer> {
     const { state, signal, parsed } = this
     const { restricted, constants } = state.guard
+    const own = typeof sql === 'string' ? sql : queryText(sql)
+    const whole = parsed.ctes ? `${queryText(parsed.ctes)}\nSELECT * FROM (${own}\n) AS q` : own
+    const tables = resolverOf(this.gate, signal, view && [view])
+    const { text, resolve } = view ? { text: whole, resolve: tables } : withDescribed(whole, tables, this)
     const context: QueryContext = {
-      resolve: resolverOf(this.gate, signal, view && [view]),
+      resolve,
       ...(this.#positional ? { positional: this.#positional } : { params: this.params }),
       signal,
       config: state.config,
       restricted,
-      constants: { current_schema: state.currentSchema, current_database: state.currentSchema, ...constants },
+      constants: {
+        current_catalog: CATALOG_NAMES[0],
+        current_schema: state.currentSchema,
+        current_database: state.currentSchema,
+        current_user: state.guard.user ?? process.env.USER ?? process.env.USERNAME ?? 'unknown',
+        ...constants,
+      },
     }
-    const text = typeof sql === 'string' ? sql : queryText(sql)
-    const whole = parsed.ctes ? `${queryText(parsed.ctes)}\nSELECT * FROM (${text}\n) AS q` : text
     try {
-      return (await (await state.engine())[method](whole, context)) as Answer
+      return (await (await state.engine())[method](text, context)) as Answer
     } catch (error) {
       throw typeof sql === 'string' || parsed.ctes ? error : inScript(error, sql)
     }

@@ -58,14 +58,16 @@ export async function fill(
 }
 
 export async function definitionOf(statement: CreateTable, { gate }: StatementContext): Promise<CreateTableOptions> {
-  const { columns, like, partitionBy, clusterBy, comment } = statement
+  const { columns, like, partitionBy, clusterBy, properties: given } = statement
+  // Spark keeps this key for the table's comment.
+  const { comment = statement.comment, ...properties } = given
   const model = like && modelOf(await gate.pin(await gate.table(like, 'describe')))
   return {
     schema: columns ? structType(columns) : model?.schema,
     partitionBy: partitionBy ?? (clusterBy ? undefined : model?.partitionBy),
     clusterBy: clusterBy ?? (partitionBy ? undefined : model?.clusterBy),
     description: comment ?? model?.description,
-    properties: { ...model?.properties, ...statement.properties },
+    properties: { ...model?.properties, ...properties },
   }
 }
 

@@ -7,7 +7,7 @@ import { type Edit, expressionText, type Fragment, queryText, quoteName } from '
 import type { StatementContext } from './context.ts'
 import { lookUpSubqueries } from './merge-subqueries.ts'
 import { changed, type Handler, records } from './outcome.ts'
-import { aliasOf, assignedKey, assignments, qualifierEdits } from './qualifiers.ts'
+import { aliasOf, assignedKey, assignments, qualifierEdits, targetText } from './qualifiers.ts'
 import { asData, openQuery, renamed, type Rows, withRows } from './sources.ts'
 
 /** The target or the source. */
@@ -37,7 +37,7 @@ export const mergeRows: Handler<'MERGE'> = {
     const snapshot = await table.snapshot({ signal: context.signal })
     const result = await withRows(openSource(statement.source, context), async (opened) => {
       const rows = renamed(opened, statement.source.columns)
-      const sides = sidesOf(statement, snapshot.schema, rows.schema)
+      const sides = sidesOf(statement, snapshot.schema, rows.schema, context.state.currentSchema)
       const { edits, params } = await lookUpSubqueries(statement, sides, context)
       const options = { ...mergeOptions(statement, sides, edits), params: { ...context.params, ...params } }
       return merge(table, asData(rows), { ...options, ...(await context.changing(table)) })
@@ -69,7 +69,7 @@ async function openSource(source: MergeSource, context: StatementContext): Promi
   return context.query(`SELECT * FROM ${queryText(text)}`)
 }
 
-function sidesOf(statement: Merge, target: StructType, source: StructType): Sides {
+function sidesOf(statement: Merge, target: StructType, source: StructType, currentSchema: string): Sides {
   const { name, alias, text, query, columns } = statement.source
   const targetAlias = aliasOf(statement)
   const own = alias ?? name?.at(-1)
@@ -80,7 +80,7 @@ function sidesOf(statement: Merge, target: StructType, source: StructType): Side
     target: {
       alias: targetAlias,
       schema: target,
-      from: `${quoteName(...statement.name)} AS ${quoteName(targetAlias)}`,
+      from: targetText(statement, currentSchema),
     },
     source: { alias: sourceAlias, schema: source, from: `${relation} AS ${quoteName(sourceAlias)}${names}` },
   }

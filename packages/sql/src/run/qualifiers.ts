@@ -1,11 +1,17 @@
 // SQL may put a table's alias, or any end of its full name, before a column. The table operations take less.
 import { DeltaError, findField, formatPath, sameName, type StructType } from '@siltlake/core/internal'
 import type { Expr } from '@siltlake/expr/internal'
-import type { Name, Target } from '../syntax/statements.ts'
+import type { Name, RowChange, Target } from '../syntax/statements.ts'
 import { type Edit, expressionText, type Fragment, quoteName } from '../syntax/text.ts'
 
 export function aliasOf({ name, alias }: Target): string {
   return alias ?? name[name.length - 1]
+}
+
+/** The target for a FROM clause, with its schema, so that no CTE is taken for it. */
+export function targetText(target: Target, currentSchema: string): string {
+  const { name } = target
+  return `${quoteName(...(name.length === 1 ? [currentSchema] : []), ...name)} AS ${quoteName(aliasOf(target))}`
 }
 
 /** How many parts at the start of a path name the table. */
@@ -42,6 +48,14 @@ export function plainExpression(fragment: Fragment, target: Target, schema: Stru
   if (fragment.subqueries.length > 0)
     throw new DeltaError('UNSUPPORTED_FEATURE', 'A subquery can stand in DELETE, UPDATE and MERGE, but not here')
   return expressionText(fragment, qualifierEdits(fragment, target, schema))
+}
+
+export function newValues(
+  statement: RowChange,
+  schema: StructType,
+  text: (value: Fragment) => string,
+): Record<string, string> {
+  return assignments(statement.set.map(({ column, value }) => [assignedKey(column, statement, schema), text(value)]))
 }
 
 export function assignments(pairs: readonly (readonly [key: string, sql: string])[]): Record<string, string> {

@@ -23,6 +23,7 @@ function subqueryGrammar(parser: Parser, names: Token[][], found: Subquery[]): G
     found.length -= inner.length
     const outside = names.filter(([first]) => first.start >= start).flat()
     let tokens: Token[] = []
+    const operator = parser.peek().start
     const negated = parser.skip('(')[0]?.key === 'NOT'
     parser.expect('(')
     const query = parser.span(() => (tokens = parser.skip()))
@@ -30,6 +31,7 @@ function subqueryGrammar(parser: Parser, names: Token[][], found: Subquery[]): G
     parser.expect(')')
     found.push({
       kind,
+      operator,
       negated,
       start,
       end,

@@ -51,6 +51,8 @@ export const FIRST_WORDS: readonly string[] = [
   ...new Set(['SELECT', 'WITH', 'VALUES', ...STARTS.map(([word]) => word)]),
 ]
 
+/** Statements of Spark and Databricks that have no counterpart here. */
+const UNSUPPORTED = 'ANALYZE BEGIN CALL COMMIT DECLARE FSCK GENERATE LOAD MSCK ROLLBACK START UNDROP'.split(' ')
 const ROW_CHANGES = ['INSERT', 'UPDATE', 'DELETE', 'MERGE']
 
 /** The statements between a script's semicolons. */
@@ -112,6 +114,7 @@ function readStatement(parser: Parser): Statement {
   const start = STARTS.find((words) => parser.accept(...words))
   if (start) return READERS[start.join(' ')](parser)
   const { text, key } = parser.peek()
+  if (UNSUPPORTED.includes(key)) throw parser.unsupported(`${key} statements are not supported`)
   const second = STARTS.find(([first]) => first === key)?.[1]
   if (!second) throw parser.error(`no statement starts with ${quote(text)}.${didYouMean(key, FIRST_WORDS)}`)
   parser.next()

@@ -25,6 +25,8 @@ export interface SqlText extends Span {
 /** `(query)`, `EXISTS (query)` or `value [NOT] IN (query)`. */
 export interface Subquery extends Span {
   readonly kind: 'scalar' | 'exists' | 'in'
+  /** Where `[NOT] IN` starts, and the value before it ends. */
+  readonly operator: number
   /** Of `NOT IN`. */
   readonly negated: boolean
   readonly query: SqlText
