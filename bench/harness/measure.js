@@ -29,6 +29,7 @@ export async function measure(name, { folder, scale, tables }) {
     counts: /** @type {number[]} */ ([]),
   }))
 
+  /** @type {Omit<EngineReport, 'checks'>[]} */
   const measured = []
   const service = await workload.serve?.(params)
   try {

@@ -1,13 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { inspect } from 'node:util'
 import { collect } from '@siltlake/testkit'
-import { deltaTable, history, scan, write } from 'siltlake'
+import { type DeltaTable, deltaTable, history, scan, write } from 'siltlake'
 import { describe, expect, test, vi } from 'vitest'
 import { clientOf, CLOUDS, useProxy } from './clouds.ts'
 import { requireSdk } from './servers.js'
 
 const bytes = (text: string) => new TextEncoder().encode(text)
-const ids = async (table: Parameters<typeof scan>[0]) => (await scan(table).toArray()).map(({ id }) => id).sort()
+const ids = async (table: string | DeltaTable) =>
+  (await scan(table).toArray()).map(({ id }) => Number(id)).sort((a, b) => a - b)
 const isCommit = ({ method, url = '' }: IncomingMessage) => /^(PUT|POST)$/.test(method!) && /0{19}1\.json/.test(url)
 
 function refuse(request: IncomingMessage, response: ServerResponse, status: number, code: string, headers = {}) {
@@ -198,7 +199,10 @@ describe('s3', () => {
     async function* endless() {
       for (;;) yield (taken++, chunk)
     }
-    proxy.intercept = (request, _, forward) => (/partNumber/.test(request.url!) ? void parts++ : forward())
+    proxy.intercept = (request, _, forward) => {
+      if (!/partNumber/.test(request.url!)) return forward()
+      parts++
+    }
     const putting = open()
       .put(folder, endless(), controller)
       .catch((error) => error)

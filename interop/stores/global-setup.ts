@@ -13,5 +13,5 @@ export default async function setup(project: TestProject) {
   const servers = await Promise.all([startS3(), startAzure(), startGcs()])
   const [s3, azure, gcs] = servers.map(({ url, endpoint, env }) => ({ url, endpoint, env }))
   project.provide('servers', { s3, azure, gcs })
-  return async () => void (await Promise.all(servers.map((server) => server.stop())))
+  return () => Promise.all(servers.map((server) => server.stop()))
 }

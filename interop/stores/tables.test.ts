@@ -8,7 +8,7 @@ import { CLOUDS, useCloud, useProxy } from './clouds.ts'
 
 const MAIN = join(import.meta.dirname, '../../apps/cli/dist/main.js')
 const DAY = 86_400_000
-const ids = async (table: string) => (await scan(table).toArray()).map(({ id }) => id).sort()
+const ids = async (table: string) => (await scan(table).toArray()).map(({ id }) => Number(id)).sort((a, b) => a - b)
 const isDelete = (request: string) => /^DELETE |\?delete|comp=batch|\/batch\//.test(request)
 
 async function silt(...args: string[]): Promise<any[]> {
@@ -118,14 +118,14 @@ test('every command of silt that takes a table works on S3', async () => {
     ...['describe', 'doctor', 'config', 'checkpoint', 'vacuum'].map((command) => silt(command, table)),
     silt('clone', table, copy),
   ])
-  expect(rows.map(({ name }) => name).sort()).toEqual(['B', 'C', 'a', 'd'])
+  expect(rows.map(({ name }) => String(name)).sort()).toEqual(['B', 'C', 'a', 'd'])
   expect(changes).toMatchObject([{ id: 1, _change_type: 'delete' }])
   expect(commits).toHaveLength(6)
   await store.put(`${folder}/loose/a.parquet`, await store.read(`${folder}/t/${files[0].path}`))
   await Promise.all([silt('restore', table, '--version', '0'), silt('convert', `${location}/loose`)])
   expect(await Promise.all([table, copy, `${location}/loose`].map(ids))).toEqual([
-    [1n, 2n, 3n],
-    [1n, 2n, 3n, 4n],
-    [1n, 2n, 3n, 4n],
+    [1, 2, 3],
+    [1, 2, 3, 4],
+    [1, 2, 3, 4],
   ])
 })

@@ -9,6 +9,8 @@ const text = async (read: Promise<Uint8Array>) => new TextDecoder().decode(await
 const paths = async (store: Store, folder: string, startAfter?: string) =>
   (await collect(store.list(folder, { startAfter }))).map(({ path }) => path)
 
+interface WithFolders extends Store, Partial<FolderRemoval> {}
+
 /** `open` gives an empty store. Two of its times for one file may be `clockStep` milliseconds apart. */
 export function storeContract(open: () => Required<Store>, clockStep = 0) {
   const isNear = (time: number) => expect.toSatisfy((other: number) => Math.abs(other - time) <= clockStep)
@@ -143,7 +145,7 @@ export function storeContract(open: () => Required<Store>, clockStep = 0) {
   })
 
   test('removes a folder only if it is empty, where folders outlive their files', async () => {
-    const store: Store & Partial<FolderRemoval> = open()
+    const store: WithFolders = open()
     await store.put('a/b', bytes('x'))
     expect(await store.deleteFolder?.('a')).toBeFalsy()
     expect(await store.deleteFolder?.('a/b')).toBeFalsy()
@@ -156,7 +158,7 @@ export function storeContract(open: () => Required<Store>, clockStep = 0) {
   })
 
   test('lets a write succeed while its new folder is being removed', async () => {
-    const store: Store & Partial<FolderRemoval> = open()
+    const store: WithFolders = open()
     for (let round = 0; round < 10; round++) {
       const putting = store.put(`${round}/file`, bytes('x'))
       for (let tries = 0; tries < 5; tries++) await store.deleteFolder?.(`${round}`)

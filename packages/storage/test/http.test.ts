@@ -40,7 +40,7 @@ test('joins ranges that lie close, splits a long one, and notices a file that ch
   const MiB = 2 ** 20
   const web = await serving({ a: Buffer.alloc(17 * MiB, 'abc') })
   const store = httpStore(web.url)
-  const ranges = () => web.requests.splice(0).map(({ headers }) => headers.range)
+  const ranges = () => web.requests.splice(0).map(({ headers }) => String(headers.range))
   const parts = [3000, 1, 5 * MiB].map((start) => text(store.read('a', { start, end: start + 2 })))
   expect(await Promise.all(parts)).toEqual(['ab', 'bc', 'ca'])
   expect(ranges().sort()).toEqual(['bytes=1-3001', `bytes=${5 * MiB}-${5 * MiB + 1}`])

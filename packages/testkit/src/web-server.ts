@@ -19,7 +19,8 @@ export async function serveFolder(folder: string): Promise<WebServer> {
     web.requests.push(request)
     const serve = (): Promise<void> =>
       sendFile(folder, request, response).catch(() => void response.writeHead(404).end())
-    void (web.intercept ? web.intercept(request, response, serve) : serve())
+    if (web.intercept) web.intercept(request, response, serve)
+    else void serve()
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
