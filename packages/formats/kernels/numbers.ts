@@ -30,39 +30,39 @@ export function toNumbers(
   precision: i32,
   scale: i32,
 ): i32 {
-  const size = width == 0 ? 8 : width
-  const largest = width == 16 || width == 0 ? 0 : ((1 as u64) << (width * 8 - 1)) - 1
+  const size = width === 0 ? 8 : width
+  const largest = width === 16 || width === 0 ? 0 : ((1 as u64) << (width * 8 - 1)) - 1
   let oddCount = 0
   wholeDigitsSeen = scaleSeen = 0
   memory.fill(out, 0, rows * size)
   for (let row = 0; row < rows; row++, cell += stride, out += size) {
     let at = load<u32>(cell) as usize
-    if (at == 0) continue
+    if (at === 0) continue
     const end = load<u32>(cell, 4) as usize
-    const negative = load<u8>(at) == 45
+    const negative = load<u8>(at) === 45
     const first = (at += usize(negative))
     let point = end
     let digits: u64 = 0
     for (; at < end; at++) {
       const digit = (load<u8>(at) as u32) - 48
       if (digit < 10) digits = digits * 10 + digit
-      else if (load<u8>(at) == 46 && point == end && at + 1 < end) point = at
+      else if (load<u8>(at) === 46 && point === end && at + 1 < end) point = at
       else break
     }
     const whole = (point - first) as i32
-    const fraction = point == end ? 0 : ((end - point) as i32) - 1
-    let fits = at == end && whole > 0 && (whole == 1 || load<u8>(first) != 48)
+    const fraction = point === end ? 0 : ((end - point) as i32) - 1
+    let fits = at === end && whole > 0 && (whole === 1 || load<u8>(first) !== 48)
     // Up to 15 digits and their power of ten are exact doubles, so their quotient is rounded correctly.
-    if (width == 0) fits = fits && whole + fraction <= 15
-    else if (width == 16) fits = fits && fraction <= scale && whole + scale <= min(precision, 18)
-    else fits = fits && fraction == 0 && whole <= 19 && digits <= largest
+    if (width === 0) fits = fits && whole + fraction <= 15
+    else if (width === 16) fits = fits && fraction <= scale && whole + scale <= min(precision, 18)
+    else fits = fits && fraction === 0 && whole <= 19 && digits <= largest
     if (!fits) {
       store<i32>(odd + (oddCount++ << 2), row)
       continue
     }
     wholeDigitsSeen = max(wholeDigitsSeen, whole)
     scaleSeen = max(scaleSeen, fraction)
-    if (width == 0) store<f64>(out, ((digits as i64 as f64) / (tenTo(fraction) as i64 as f64)) * (negative ? -1 : 1))
+    if (width === 0) store<f64>(out, ((digits as i64 as f64) / (tenTo(fraction) as i64 as f64)) * (negative ? -1 : 1))
     else storeInteger(out, width, digits * tenTo(scale - fraction) * (negative ? -1 : 1))
   }
   return oddCount
@@ -71,8 +71,8 @@ export function toNumbers(
 // @inline
 function storeInteger(out: usize, width: i32, value: i64): void {
   if (width >= 8) store<i64>(out, value)
-  else if (width == 4) store<i32>(out, value as i32)
-  else if (width == 2) store<i16>(out, value as i16)
+  else if (width === 4) store<i32>(out, value as i32)
+  else if (width === 2) store<i16>(out, value as i16)
   else store<i8>(out, value as i8)
-  if (width == 16) store<i64>(out, value >> 63, 8)
+  if (width === 16) store<i64>(out, value >> 63, 8)
 }

@@ -8,7 +8,7 @@ export const FALS: u32 = 0x736c6166
 // @inline
 export function findAny(at: usize, a: v128, b: v128, c: v128): usize {
   let found = 0
-  for (; found == 0; at += 16) {
+  for (; found === 0; at += 16) {
     const bytes = v128.load(at)
     found = i8x16.bitmask(v128.or(v128.or(i8x16.eq(bytes, a), i8x16.eq(bytes, b)), i8x16.eq(bytes, c)))
   }
@@ -18,7 +18,7 @@ export function findAny(at: usize, a: v128, b: v128, c: v128): usize {
 export function countLines(at: usize, end: usize): i32 {
   let count = 0
   for (; at + 16 <= end; at += 16) count += popcnt(i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(NEWLINE))))
-  for (; at < end; at++) count += i32(load<u8>(at) == NEWLINE)
+  for (; at < end; at++) count += i32(load<u8>(at) === NEWLINE)
   return count
 }
 
@@ -26,7 +26,7 @@ export function isAscii(at: usize, end: usize): bool {
   let all = i8x16.splat(0)
   for (; at + 16 <= end; at += 16) all = v128.or(all, v128.load(at))
   for (; at < end; at++) if (load<i8>(at) < 0) return false
-  return i8x16.bitmask(all) == 0
+  return i8x16.bitmask(all) === 0
 }
 
 /**
@@ -38,9 +38,9 @@ export function toValidity(cell: usize, stride: usize, rows: i32, bits: usize, q
   memory.fill(bits, 0, (rows + 7) >> 3)
   for (let row = 0; row < rows; row++, cell += stride) {
     const start = load<u32>(cell)
-    if (start == 0) continue
-    if (quoted >= 0 && i32(load<u8>(start - 1) == QUOTE) != quoted) return -1
-    if (!keepsEmpty && start == load<u32>(cell, 4)) {
+    if (start === 0) continue
+    if (quoted >= 0 && i32(load<u8>(start - 1) === QUOTE) !== quoted) return -1
+    if (!keepsEmpty && start === load<u32>(cell, 4)) {
       store<u32>(cell, 0)
       continue
     }
@@ -60,7 +60,7 @@ export function toStrings(cell: usize, stride: usize, rows: i32, bytes: usize, o
   store<u32>(offsets, 0)
   for (let row = 0; row < rows; row++, cell += stride) {
     const start = load<u32>(cell) as usize
-    const length: usize = start == 0 ? 0 : (load<u32>(cell, 4) as usize) - start
+    const length: usize = start === 0 ? 0 : (load<u32>(cell, 4) as usize) - start
     for (let at: usize = 0; at < length; at += 16) v128.store(bytes + total + at, v128.load(start + at))
     total += length
     store<u32>(offsets + (row << 2), total, 4)
@@ -73,11 +73,11 @@ export function toBooleans(cell: usize, stride: usize, rows: i32, bits: usize): 
   memory.fill(bits, 0, (rows + 7) >> 3)
   for (let row = 0; row < rows; row++, cell += stride) {
     const start = load<u32>(cell)
-    if (start == 0) continue
+    if (start === 0) continue
     const length = load<u32>(cell, 4) - start
     const word = load<u32>(start) | 0x20202020
-    if (length == 4 && word == TRUE) setBit(bits, row)
-    else if (length != 5 || word != FALS || (load<u8>(start, 4) | 0x20) != 101) return false
+    if (length === 4 && word === TRUE) setBit(bits, row)
+    else if (length !== 5 || word !== FALS || (load<u8>(start, 4) | 0x20) !== 101) return false
   }
   return true
 }
