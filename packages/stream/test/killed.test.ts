@@ -38,7 +38,7 @@ async function start(folder: string, pipeline: string, name: string, moment = -1
 }
 
 test.each(['join', 'merge'])(
-  '%s: processes that are killed, two at a time, give the rows of an undisturbed one',
+  '%s: processes that are killed, alone or in pairs, give the rows of an undisturbed one',
   async (pipeline) => {
     const random = seeded(SEED)
     const folder = await inputs(random)
