@@ -115,6 +115,16 @@ test('where files disagree on a new column, the first one decides', async () => 
   expect(rescuedIn(await rows())).toEqual(expect.arrayContaining([null, { x: [1] }]))
 })
 
+test('an object with no keys is rescued until one has some', async () => {
+  const { put, load, rows, type } = lake()
+  await put({ 'a.jsonl': '{"id":1,"e":{},"l":[{}]}' })
+  await load()
+  expect(rescuedIn(await rows())).toEqual([{ e: {}, l: [{}] }])
+  await put({ 'b.jsonl': '{"e":{"k":1}}\n{"e":{}}' })
+  expect(codes(await load())).toEqual([])
+  expect(await type()).toBe('struct<id:long,_rescued_data:string,e:struct<k:long>>')
+})
+
 test('a column that a file lacks takes its default', async () => {
   const { put, load, rows, handle } = lake()
   await write(handle(), [], {

@@ -1,4 +1,11 @@
-import { type DeltaError, fromScalars, structType, type StructType } from '@siltlake/core/internal'
+import {
+  arrayType,
+  type DataType,
+  type DeltaError,
+  fromScalars,
+  structType,
+  type StructType,
+} from '@siltlake/core/internal'
 import { fileError, type InputFile, type Source } from '../input.ts'
 import type { OpenOptions } from '../options.ts'
 import { type FileBatch, Rescued } from '../rescue.ts'
@@ -20,9 +27,9 @@ export async function openJson(file: InputFile, options: OpenOptions): Promise<S
     records.forEach((record, at) => shape.add(record, lines[at]))
     count += records.length
   }
-  const type = shape.type()
+  const type = options.rescue ? storable(shape.type()) : shape.type()
   return {
-    schema: count > 0 && type.kind === 'struct' ? type : structType([]),
+    schema: count > 0 && type?.kind === 'struct' ? type : structType([]),
     async *batches(schema) {
       const convert = recordConverter(file, schema, options)
       const step = Math.ceil(MAX_CELLS / (schema.fields.length + 1))
@@ -32,6 +39,20 @@ export async function openJson(file: InputFile, options: OpenOptions): Promise<S
       }
     },
   }
+}
+
+/** Without the objects that have had no keys, which no column can hold and which are therefore rescued. */
+function storable(type: DataType): DataType | undefined {
+  if (type.kind === 'array') {
+    const element = storable(type.elementType)
+    return element && arrayType(element)
+  }
+  if (type.kind !== 'struct') return type
+  const fields = type.fields.flatMap((f) => {
+    const kept = storable(f.type)
+    return kept ? [{ ...f, type: kept }] : []
+  })
+  return fields.length > 0 ? structType(fields) : undefined
 }
 
 function recordConverter(
