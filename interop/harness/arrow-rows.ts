@@ -19,7 +19,7 @@ function valueAt(data: Data, row: number): unknown {
     const bits = words.reduceRight((high, word) => (high << 32n) | BigInt(word), 0n)
     return new Decimal(BigInt.asIntN(128, bits), type.scale)
   }
-  if (DataType.isList(type)) return itemsAt(data, row)
+  if (DataType.isList(type) || DataType.isLargeList(type)) return itemsAt(data, row)
   if (DataType.isMap(type))
     return new Map(itemsAt(data, row).map((entry) => Object.values(entry as Row) as [unknown, unknown]))
   if (DataType.isStruct(type)) {
