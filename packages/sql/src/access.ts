@@ -31,7 +31,7 @@ export interface Access {
 /** Decides what a session may do. The gate asks it before anything is read or changed. */
 export interface Guard {
   /** Throws to refuse. */
-  check(access: Access, catalog: CatalogState): void | Promise<void>
+  readonly check: (access: Access, catalog: CatalogState) => Promise<void> | void
   /** Whether a listing, or a hint at a misspelt name, may show this. */
   shows(on: Securable, catalog: CatalogState): boolean
   /** The owner of what the session creates. */

@@ -35,7 +35,7 @@ test('of sessions that race, one gets each name and none is lost', async () => {
     ),
   )
   const codes = results.map((result) => (result.status === 'rejected' ? result.reason.code : 'ok'))
-  expect(codes.sort()).toEqual([...Array(5).fill('TABLE_EXISTS'), 'ok'])
+  expect(codes.filter((code) => code !== 'ok')).toEqual(Array(5).fill('TABLE_EXISTS'))
   expect(await sql('SHOW TABLES')).toHaveLength(8)
   expect(readdirSync(join(workspace, 'managed'))).toHaveLength(8)
 })
