@@ -68,7 +68,7 @@ function readFixed(vector: Vector, type: DataType, length: number, validity: Bit
   if (width === size) bytes.set(data)
   else {
     const narrow = new (width === 2 ? Int16Array : Int32Array)(
-      data.buffer,
+      data.buffer as ArrayBuffer,
       data.byteOffset,
       data.length / Math.min(width, 4),
     )
