@@ -56,6 +56,6 @@ test(
     const byPeer = (await history(location)).filter(({ engineInfo }) => engineInfo?.includes('delta-rs'))
     expect(byPeer).toHaveLength(PEER_APPENDS)
     expect(byPeer.at(-1)!.version).toBeLessThan(Math.max(...versions))
-    expect((await doctor(location)).findings.filter(({ severity }) => severity === 'error')).toEqual([])
+    expect((await doctor(location)).findings.filter(({ severity }) => severity === 'damage')).toEqual([])
   },
 )
