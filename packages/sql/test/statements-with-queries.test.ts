@@ -90,7 +90,8 @@ test('a statement that reads its own target fails if that read goes out of date'
     rival = undefined
     await sql(text)
   }
-  const session = await openSession({ workspace }, { check, shows: () => true })
+  const guard = { check, shows: () => true }
+  const session = await openSession({ workspace }, guard)
   const text = 'MERGE INTO t USING t AS o ON false WHEN NOT MATCHED AND o.v IN (SELECT v FROM s) THEN INSERT *'
   await expect(session.execute(text)).rejects.toMatchObject({ code: 'CONCURRENT_APPEND' })
   await session.execute('INSERT INTO t SELECT * FROM t')
