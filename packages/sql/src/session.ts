@@ -10,6 +10,7 @@ import {
 } from '@siltlake/core/internal'
 import { ALLOW_ALL, type Guard } from './access.ts'
 import { withStandardHooks } from './hooks.ts'
+import type { Host } from './host.ts'
 import { toResult } from './result.ts'
 import { StatementContext } from './run/context.ts'
 import { handlerOf } from './run/handlers.ts'
@@ -26,11 +27,16 @@ export function sqlSession(options: SqlSessionOptions = {}): Promise<SqlSession>
 }
 
 /** A session whose statements `guard` decides on. The init scripts are the workspace's own, so it does not see those. */
-export async function openSession(options: SqlSessionOptions, guard: Guard = ALLOW_ALL): Promise<OpenSession> {
+export async function openSession(
+  options: SqlSessionOptions,
+  guard: Guard = ALLOW_ALL,
+  host?: Host,
+): Promise<OpenSession> {
   checkOptions('sqlSession', options, ['workspace', 'config', 'engine', 'hooks'])
   const workspace = new Workspace(options.workspace)
   const config = await workspace.settings(options.config)
   const session = new OpenSession(new SessionState(workspace, config, withStandardHooks(options.hooks), ALLOW_ALL))
+  session.state.host = host
   try {
     if (options.engine !== undefined) {
       if (guard !== ALLOW_ALL)

@@ -3,6 +3,7 @@ import { DeltaError, messageOf } from '@siltlake/core/internal'
 import { type Hook, TableHandle } from '@siltlake/log/internal'
 import { displayPlace, type Place } from '@siltlake/storage/internal'
 import type { Guard } from './access.ts'
+import type { Host } from './host.ts'
 import type { QueryEngine } from './query/types.ts'
 import type { Remote } from './remote/index.ts'
 import { DEFAULT_SCHEMA, type ViewEntry } from './workspace/entries.ts'
@@ -16,6 +17,7 @@ export class SessionState {
   readonly config: Session
   readonly temporaryViews: Map<string, ViewEntry> = new Map()
   guard: Guard
+  host: Host | undefined
   /** The Spark cluster that runs the statements, if the session has an engine. */
   remote: Remote | undefined
   /** What RESET goes back to. */
@@ -44,17 +46,22 @@ export class SessionState {
   }
 
   engine(): Promise<QueryEngine> {
-    return (this.#engine ??= import('./query/engine.ts').then(
-      ({ createQueryEngine }) => createQueryEngine(),
-      failToLoad,
-    ))
+    return this.host?.engine() ?? (this.#engine ??= loadEngine())
+  }
+
+  forgetTables(): void {
+    this.#handles.clear()
   }
 
   async close(): Promise<void> {
-    this.#handles.clear()
+    this.forgetTables()
     await this.remote?.close()
     await (await this.#engine?.catch(() => undefined))?.close()
   }
+}
+
+export function loadEngine(): Promise<QueryEngine> {
+  return import('./query/engine.ts').then(({ createQueryEngine }) => createQueryEngine(), failToLoad)
 }
 
 function failToLoad(cause: unknown): never {

@@ -12,7 +12,7 @@ import {
 import { bind, type Bound, castTo, evaluate, type Expr, type Params } from '@siltlake/expr/internal'
 import type { ChangeOptions, TableHandle } from '@siltlake/log/internal'
 import { Gate } from '../gate.ts'
-import type { QueryContext, QueryDescription, QueryResult } from '../query/types.ts'
+import type { QueryContext, QueryDescription, QueryResult, Resolver } from '../query/types.ts'
 import { resolverOf } from '../resolver.ts'
 import type { SessionState } from '../state.ts'
 import type { ParsedStatement, TimeTravel } from '../syntax/statements.ts'
@@ -90,7 +90,8 @@ export class StatementContext {
     const own = typeof sql === 'string' ? sql : queryText(sql)
     const whole = parsed.ctes ? `${queryText(parsed.ctes)}\nSELECT * FROM (${own}\n) AS q` : own
     const tables = resolverOf(this.gate, signal, view && [view])
-    const { text, resolve } = view ? { text: whole, resolve: tables } : withDescribed(whole, tables, this)
+    const hosted: Resolver = async (reference) => state.host?.systemTable(reference, this) ?? tables(reference)
+    const { text, resolve } = view ? { text: whole, resolve: tables } : withDescribed(whole, hosted, this)
     const context: QueryContext = {
       resolve,
       ...(this.#positional ? { positional: this.#positional } : { params: this.params }),

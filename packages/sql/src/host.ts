@@ -1,0 +1,10 @@
+import type { QueryEngine, Relation, TableReference } from './query/types.ts'
+import type { StatementContext } from './run/context.ts'
+
+/** What a server lends to each of its sessions. */
+export interface Host {
+  /** It serves every session, so that one memory limit holds for all. No session closes it. */
+  engine(): Promise<QueryEngine>
+  /** A table that describes the workspace, such as `information_schema.tables`. Undefined for any other name. */
+  systemTable(reference: TableReference, context: StatementContext): Relation | undefined
+}
