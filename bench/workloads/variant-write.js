@@ -19,6 +19,7 @@ export default {
     },
     { name: 'plain, from encoded', params: { form: 'plain', from: 'plain' } },
   ],
+  once: true,
   async prepare({ folder, scale }) {
     for (const from of ['text', 'plain'])
       await write(join(folder, from), await jsonEventBatches(scaled(1_000_000, scale), from === 'text'))
