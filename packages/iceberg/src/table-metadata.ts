@@ -4,6 +4,7 @@ import {
   icebergCompat,
   MAX_COLUMN_ID,
   rowIdHighWaterMark,
+  supports,
   type TableSnapshot,
 } from '@siltlake/log/internal'
 import { NAME_MAPPING_KEY, NameMapping } from './name-mapping.ts'
@@ -73,6 +74,7 @@ export interface Draft {
   readonly rowIds: readonly [first: bigint, next: bigint] | undefined
 }
 
+const VECTORIZED_KEY = 'read.parquet.vectorization.enabled'
 const MOST_SNAPSHOTS = 100
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 
@@ -174,7 +176,8 @@ function unexpired(delta: TableSnapshot, snapshots: readonly IcebergSnapshot[]):
   return snapshots.filter((_, at) => (snapshots[at + 1]?.['timestamp-ms'] ?? Infinity) > cutoff).slice(-MOST_SNAPSHOTS)
 }
 
-function propertiesOf({ delta: { id, version }, names }: Draft): Record<string, string> {
+function propertiesOf({ delta: { id, version, protocol }, names, parent }: Draft): Record<string, string> {
+  const mayBeShredded = supports(protocol, 'variantShredding') || parent?.properties[VECTORIZED_KEY] !== undefined
   return {
     [LAYOUT_KEY]: LAYOUT_VERSION,
     'delta-table-id': id,
@@ -184,5 +187,7 @@ function propertiesOf({ delta: { id, version }, names }: Draft): Record<string, 
     'gc.enabled': 'false',
     // Delta's bounds may be wider than the values, so no engine may answer MIN or MAX from them.
     'write.metadata.metrics.default': 'counts',
+    // Iceberg's vectorised Spark reader fails on a shredded file, even if the query has no VARIANT column.
+    ...(mayBeShredded && { [VECTORIZED_KEY]: 'false' }),
   }
 }
