@@ -69,9 +69,15 @@ it('gives the values of expr for every function', async () => {
   const extra = [
     "variant_get(parse_json(u), '$', 'int')",
     "try_variant_get(parse_json(u), '$.a')",
-    ...['from_utc_timestamp(ts, "+02:00")', 'to_utc_timestamp(ts, "Asia/Tokyo")', 'convert_timezone("UTC", nt)'],
+    'from_utc_timestamp(ts, "+02:00")',
+    'to_utc_timestamp(ts, "Asia/Tokyo")',
+    'convert_timezone("UTC", nt)',
     ...['make_timestamp_ltz', 'try_make_timestamp_ltz', 'try_make_timestamp_ntz'].map((f) => `${f}(i, 2, 3, 4, 5, 6)`),
-    ...['between(i, 0, 5)', 'in(i, 0)', 'if(b, 1, 2)', 'nvl2(i, s, u)', 'cast(i AS STRING)'],
+    'between(i, 0, 5)',
+    'in(i, 0)',
+    'if(b, 1, 2)',
+    'nvl2(i, s, u)',
+    'cast(i AS STRING)',
   ]
   const calls = functionNames().map((name) => {
     const known = [...written, ...extra].filter((sql) => new RegExp(`\\b${name}\\(`).test(sql))
@@ -115,7 +121,10 @@ it('computes what DuckDB does itself as expr does, on random values', async () =
     ...['year', 'quarter', 'month', 'week', 'DAY', 'hour', 'minute', 'second'].map(
       (unit) => `date_trunc('${unit}', ${a})`,
     ),
-    ...[`${a} % 7`, `${a} div 3`, `substr(${a}, 2, 3)`, `${a} LIKE '%a%b'`],
+    `${a} % 7`,
+    `${a} div 3`,
+    `substr(${a}, 2, 3)`,
+    `${a} LIKE '%a%b'`,
     ...names.flatMap((b) => ['+', '-', '*', '/', '%', '<', '<=>'].map((operator) => `${a} ${operator} ${b}`)),
   ])
   for (let seed = 0; seed < RUNS; seed++) {

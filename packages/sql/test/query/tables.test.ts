@@ -1,9 +1,10 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { BATCHES } from '@siltlake/core/internal'
 import { deltaTable } from '@siltlake/log'
 import { scan } from '@siltlake/scan'
 import { memoryStore } from '@siltlake/storage'
-import { tempFolder } from '@siltlake/testkit'
+import { tempFolder, watchStore } from '@siltlake/testkit'
 import { write } from '@siltlake/write'
 import { expect, it } from 'vitest'
 import { failure, lake } from '../lake.ts'
@@ -128,4 +129,25 @@ it.each([false, true])('queries VARIANT exactly (shredded: %s)', async (shredded
   expect(await sql('SELECT v:n::string AS k, count(*) FROM t GROUP BY k ORDER BY k DESC LIMIT 1')).toEqual([['x', '1']])
   await expect(sql('SELECT v:n::double FROM t')).rejects.toMatchObject({ condition: 'INVALID_VARIANT_CAST' })
   expect(await scan(await table('c')).toArray()).toEqual(await scan(await table()).toArray())
+})
+
+it('reads only the Parquet columns of a path into a shredded VARIANT', async () => {
+  let bytes = 0
+  const inner = memoryStore()
+  const read: typeof inner.read = async (path, options) => {
+    const data = await inner.read(path, options)
+    if (path.endsWith('.parquet')) bytes += data.length
+    return data
+  }
+  const t = deltaTable('t', { storage: { ...watchStore(inner), read } })
+  const text =
+    "SELECT to_variant_object(named_struct('n', id, 'text', repeat(uuid(), 2) || uuid())) v FROM range(20000)"
+  const rows = await engine.run(text, { resolve: resolverOf({}) })
+  await write(t, { [BATCHES]: async () => rows } as any, { properties: { 'delta.enableVariantShredding': 'true' } })
+  const cost = async (value: string) => {
+    bytes = 0
+    expect(await rowsOf(`SELECT count(${value}) FROM t`, { t })).toEqual([['20000']])
+    return bytes
+  }
+  expect(await cost('v:n::int')).toBeLessThan((await cost('v')) / 4)
 })

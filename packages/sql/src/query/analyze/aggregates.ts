@@ -1,7 +1,15 @@
 // Spark's aggregates and window functions, with Spark's types, in terms of DuckDB's.
-import { arrayType, type DataType, decimalType, isIntegral, isNumeric, MAX_PRECISION } from '@siltlake/core/internal'
+import {
+  arrayType,
+  type DataType,
+  decimalType,
+  isIntegral,
+  isNested,
+  isNumeric,
+  MAX_PRECISION,
+} from '@siltlake/core/internal'
 import { type Bound, checkOrderable, literal, sqlTypeName } from '@siltlake/expr/internal'
-import type { SortKey } from './calls.ts'
+import type { SortKey } from '../emit/sorting.ts'
 import { applied, converted, invalidQuery, unsupported } from './plan.ts'
 
 export interface ComputeOptions {
@@ -9,6 +17,8 @@ export interface ComputeOptions {
   readonly distinct?: boolean
   /** The call's ORDER BY is not passed on. */
   readonly unordered?: boolean
+  /** The position of an argument that only orders the rows. */
+  readonly sortsBy?: number
   readonly skipsNulls?: boolean
   readonly kind?: 'aggregate' | 'scalar'
   readonly volatile?: boolean
@@ -102,6 +112,12 @@ const count: Bind = (args, site) => {
   return site.compute('count', [applied('struct', ...args)], LONG, { where })
 }
 
+const extreme: Bind = ([arg, by], site) => {
+  const key = ordered(by ?? arg, site)
+  if (!by && !isNested(arg.type)) return site.compute(site.name, [arg], arg.type)
+  return site.compute(`arg_${site.name.slice(0, 3)}_null`, [arg, key], arg.type, { sortsBy: 1 })
+}
+
 function collect(distinct: boolean): Definition {
   const bind: Bind = ([arg], site) => {
     const type = arrayType(arg.type)
@@ -151,12 +167,9 @@ export const AGGREGATES = table({
   approx_count_distinct: [1, 2, ([arg], site) => site.compute(site.name, [arg], LONG)],
   sum: [1, 1, sum],
   'avg, mean': [1, 1, average],
-  'min, max, mode': [1, 1, ([arg], site) => site.compute(site.name, [ordered(arg, site)], arg.type)],
-  'min_by, max_by': [
-    2,
-    2,
-    ([arg, by], site) => site.compute(`arg_${site.name.slice(0, 3)}_null`, [arg, ordered(by, site)], arg.type),
-  ],
+  'min, max': [1, 1, extreme],
+  'min_by, max_by': [2, 2, extreme],
+  mode: [1, 1, ([arg], site) => site.compute(site.name, [ordered(arg, site)], arg.type)],
   'first, first_value, any_value': end('first'),
   'last, last_value': end('last'),
   'collect_list, array_agg': collect(false),

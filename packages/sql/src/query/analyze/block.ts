@@ -2,9 +2,9 @@
 import { type Bound, conjuncts } from '@siltlake/expr/internal'
 import { conditionSql } from '../emit/conditions.ts'
 import type { Emitter } from '../emit/emitter.ts'
+import { type SortKey, sortSql } from '../emit/sorting.ts'
 import { selectList } from '../tables/staging.ts'
 import type { Analysis } from './analysis.ts'
-import { type SortKey, sortSql } from './calls.ts'
 import { type Hints, type Plan, type PlanColumn, refOf, restated } from './plan.ts'
 
 export interface Item {

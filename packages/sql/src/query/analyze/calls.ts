@@ -4,6 +4,7 @@ import { type Bound, checkOrderable, display, literal, paramLiteral, unitsOf } f
 import { castSql } from '../duck/types.ts'
 import type { Emitter } from '../emit/emitter.ts'
 import { intervalSql } from '../emit/native-time.ts'
+import { sortable, type SortKey, sortSql } from '../emit/sorting.ts'
 import type { FrameBound, Order, QueryCall, Window } from '../syntax/ast.ts'
 import { AGGREGATES, type AggregateSite, WINDOW_FUNCTIONS } from './aggregates.ts'
 import { bindDuckFunction } from './duck-functions.ts'
@@ -12,20 +13,10 @@ import { generatorColumns, isGenerator } from './generators.ts'
 import { applied, invalidQuery, unsupported } from './plan.ts'
 import { expandStar, type Resolved, type Scope } from './scope.ts'
 
-export interface SortKey extends Omit<Order, 'expr'> {
-  readonly expr: Bound
-}
-
 /** A clause of a call: its SQL, and the expressions in it. */
 interface Clause {
   readonly args: readonly Bound[]
   sql(emit: (expr: Bound) => string): string
-}
-
-export function sortSql(keys: readonly SortKey[], emit: (expr: Bound) => string): string {
-  const key = ({ expr, descending, nullsFirst }: SortKey): string =>
-    `${emit(expr)} ${descending ? 'DESC' : 'ASC'} NULLS ${nullsFirst ? 'FIRST' : 'LAST'}`
-  return keys.length > 0 ? ` ORDER BY ${keys.map(key).join(', ')}` : ''
 }
 
 export async function bindCall(call: QueryCall, outer: Scope): Promise<Resolved> {
@@ -81,8 +72,9 @@ async function siteOf(call: QueryCall, scope: Scope): Promise<AggregateSite> {
     const conditions = [filter, options.where].filter((condition) => condition !== undefined)
     const where = conditions.length > 0 ? [applied('and', ...conditions)] : []
     const order = options.unordered ? [] : orderBy
+    const argSql = (sql: string, at: number): string => (at === options.sortsBy ? sortable(sql, args[at].type) : sql)
     const render = (emit: (expr: Bound) => string): string =>
-      `${name}(${call.distinct || options.distinct ? 'DISTINCT ' : ''}${args.map(emit).join(', ')}${sortSql(order, emit)}` +
+      `${name}(${call.distinct || options.distinct ? 'DISTINCT ' : ''}${args.map(emit).map(argSql).join(', ')}${sortSql(order, emit)}` +
       `${options.skipsNulls ? ' IGNORE NULLS' : ''})${where.map((test) => ` FILTER (WHERE ${emit(test)})`).join('')}` +
       (window?.sql(emit) ?? '')
     const opaque = {

@@ -1,9 +1,9 @@
 import { DeltaError, didYouMean, formatPath, sameName } from '@siltlake/core/internal'
-import type { Bound, NamedExpr, Params } from '@siltlake/expr/internal'
+import { type Bound, isDeterministic, type NamedExpr, type Params } from '@siltlake/expr/internal'
 import type { Window } from '../syntax/ast.ts'
 import type { Resolver } from '../types.ts'
 import type { Analysis } from './analysis.ts'
-import { invalidQuery, isQualifiedBy, member, type Plan, type PlanColumn, refOf, visible } from './plan.ts'
+import { invalidQuery, isQualifiedBy, member, type Plan, type PlanColumn, refOf, unsupported, visible } from './plan.ts'
 
 /** What names mean at one place in a query. */
 export interface Scope {
@@ -19,6 +19,8 @@ export interface Scope {
   /** The select list so far. A column of the same name wins, unless `prefersAliases`. */
   readonly aliases?: readonly NamedExpr[]
   readonly prefersAliases?: boolean
+  /** Set in the select list itself, where an alias stands for its expression, computed again. */
+  readonly repeatsAliases?: boolean
   readonly windows?: ReadonlyMap<string, Window>
   readonly outer?: Scope
 }
@@ -31,7 +33,15 @@ export interface Resolved {
 
 /** The scope inside a relation of `outer`, whose own names stay in reach. */
 export function innerScope(outer: Scope, columns: readonly PlanColumn[] = []): Scope {
-  return { ...outer, columns, aliases: undefined, prefersAliases: false, windows: undefined, outer }
+  return {
+    ...outer,
+    columns,
+    aliases: undefined,
+    prefersAliases: false,
+    repeatsAliases: false,
+    windows: undefined,
+    outer,
+  }
 }
 
 export function findName(scope: Scope, parts: readonly string[]): Resolved | undefined {
@@ -51,9 +61,11 @@ function findColumn({ columns }: Scope, parts: readonly string[]): Resolved | un
   return undefined
 }
 
-function findAlias({ aliases = [], analysis }: Scope, parts: readonly string[]): Resolved | undefined {
+function findAlias({ aliases = [], analysis, repeatsAliases }: Scope, parts: readonly string[]): Resolved | undefined {
   const found = aliases.filter(({ name }) => sameName(name, parts[0]))
   if (new Set(found.map(({ expr }) => analysis.keyOf(expr))).size > 1) throw ambiguous(parts)
+  if (repeatsAliases && !found.every(({ expr }) => isDeterministic(expr)))
+    throw unsupported(`Using the random column ${formatPath(parts)} in its own select list`)
   return found.length > 0 ? inside(found[0].expr, parts) : undefined
 }
 

@@ -8,13 +8,14 @@ import {
   outputName,
   sqlTypeName,
 } from '@siltlake/expr/internal'
-import type { Item, Query, QueryExpr, Select } from '../syntax/ast.ts'
+import type { SortKey } from '../emit/sorting.ts'
+import type { Item, Query, QueryCall, QueryExpr, Select } from '../syntax/ast.ts'
 import { type Block, blockPlan, type Groups } from './block.ts'
-import { resolveArguments, type SortKey } from './calls.ts'
+import { resolveArguments } from './calls.ts'
 import { bindCondition, bindValue, checkPlace, inOrder, resolveExpr } from './expression.ts'
 import { planFrom } from './from.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
-import { idsIn, invalidQuery, type Plan } from './plan.ts'
+import { idsIn, invalidQuery, type Plan, unsupported } from './plan.ts'
 import { expandStar, innerScope, type Scope, unknownColumn } from './scope.ts'
 
 /** The clauses that follow a query's body. */
@@ -31,7 +32,10 @@ export async function selectFrom(from: Plan | undefined, select: Select, tail: T
   if (where) checkPlace('WHERE', where, input)
   const outputs: NamedExpr[] = []
   const scope = { ...input, aliases: outputs }
-  for (const item of select.items) for (const output of await bindItem(item, scope)) outputs.push(output)
+  for (const item of select.items)
+    for (const output of await bindItem(item, { ...scope, repeatsAliases: true })) outputs.push(output)
+  if (select.items.filter(({ expr }) => generatorCall(expr)).length > 1)
+    throw unsupported('More than one generator in a select list (use LATERAL VIEW)')
   const grouped = select.groupBy && (await bindGroups(select.groupBy, outputs, scope))
   const after = { ...scope, prefersAliases: true }
   const having = select.having && (await bindCondition('HAVING', select.having, havingScope(after, grouped)))
@@ -78,9 +82,14 @@ async function bindItem({ expr, aliases, replacements = [] }: Item, scope: Scope
   return columns.map((column, at) => ({ ...column, name: aliases?.[at] ?? column.name }))
 }
 
-async function bindColumns(expr: Expr, scope: Scope): Promise<NamedExpr[]> {
+function generatorCall(expr: Expr): QueryCall | undefined {
   const node = expr.kind === 'foreign' ? (expr.node as QueryExpr) : undefined
-  if (node?.form === 'call' && isGenerator(node.name)) {
+  return node?.form === 'call' && isGenerator(node.name) ? node : undefined
+}
+
+async function bindColumns(expr: Expr, scope: Scope): Promise<NamedExpr[]> {
+  const node = generatorCall(expr)
+  if (node) {
     const args = (await resolveArguments(node, scope)).map(({ bound }) => bound)
     return generatorColumns(node.name, args, scope)
   }

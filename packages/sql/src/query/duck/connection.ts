@@ -82,7 +82,10 @@ export class Connection {
     return this.#call(async () => {
       const chunk = await duck.fetch_chunk(this.#result as Result)
       const length = chunk ? duck.data_chunk_get_size(chunk) : 0
-      if (!chunk || length === 0) return undefined
+      if (!chunk || length === 0) {
+        this.#free()
+        return undefined
+      }
       const columns = schema.fields.map(({ type }, at) =>
         fromVector(duck.data_chunk_get_vector(chunk, at), type, length),
       )

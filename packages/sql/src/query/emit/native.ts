@@ -1,6 +1,6 @@
 // The calls that DuckDB computes itself, because it gives exactly what Spark does. All others go back to `expr`.
 import { isNested, type Scalar } from '@siltlake/core/internal'
-import type { Call } from '@siltlake/expr/internal'
+import { type Call, isDeterministic } from '@siltlake/expr/internal'
 import { castSql } from '../duck/types.ts'
 import { mayFail } from './conditions.ts'
 import type { Emitter } from './emitter.ts'
@@ -32,7 +32,7 @@ function connective(word: string, decisive: boolean): Native {
   return ({ args }, out) => {
     const all = `(${args.map((arg) => out.emit(arg)).join(` ${word} `)})`
     if (!args.slice(1).some(mayFail)) return all
-    if (all.length > 2 ** 12) return undefined
+    if (all.length > 2 ** 12 || !args.slice(0, -1).every(isDeterministic)) return undefined
     const tests = args.slice(0, -1).map((arg) => `WHEN ${out.emit(arg)} = ${decisive} THEN ${decisive}`)
     return `CASE ${tests.join(' ')} ELSE ${all} END`
   }
