@@ -78,7 +78,9 @@ function faultOf({ folder, row, manifest }, file, specifier) {
   // An app is a bundle, which holds its devDependencies.
   const tools = manifest.private || folder.startsWith('apps/') ? { ...shared, ...manifest.devDependencies } : {}
   const declared = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies }
-  return name in declared || (!sibling && name in tools) ? undefined : 'is not a declared dependency'
+  return name in declared || (name in tools && (!sibling || folder.startsWith('apps/')))
+    ? undefined
+    : 'is not a declared dependency'
 }
 
 function* problemsOf(own) {
@@ -111,9 +113,10 @@ function isPeerBelow(manifest, name) {
 /** An app's bundle holds its packages' code, so it declares the outside packages that this code loads. */
 function isBundledNeed({ folder, manifest }, name) {
   if (!folder.startsWith('apps/') || siblings.has(name)) return false
-  return Object.keys(manifest.dependencies).some(
-    (dependency) => siblings.get(dependency)?.manifest.dependencies?.[name],
-  )
+  return Object.keys(manifest.devDependencies ?? {}).some((bundled) => {
+    const { dependencies, peerDependencies } = siblings.get(bundled)?.manifest ?? {}
+    return name in { ...dependencies, ...peerDependencies }
+  })
 }
 
 const problems = packages.flatMap((each) => [...problemsOf(each)])
