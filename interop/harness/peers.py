@@ -55,7 +55,8 @@ SETTINGS = {
 @cache
 def spark() -> Any:
     # The other jars that Maven brings would shadow Spark's own.
-    jars = [str(jar) for pattern in ("delta-*.jar", "iceberg-spark-runtime-*.jar", "unitycatalog-*.jar") for jar in JARS.glob(pattern)]
+    patterns = ("delta-*.jar", "iceberg-spark-runtime-*.jar", "unitycatalog-*.jar")
+    jars = [str(jar) for pattern in patterns for jar in JARS.glob(pattern)]
     builder = SparkSession.builder.config(map=dict(SETTINGS))
     session = builder.config("spark.driver.extraClassPath", os.pathsep.join(jars)).getOrCreate()
     session.sparkContext.setLogLevel("OFF")
