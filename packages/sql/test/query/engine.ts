@@ -1,5 +1,5 @@
-import { type Batch, DeltaError, rowReader, type Scalar, toScalars } from '@siltlake/core/internal'
-import { type DeltaTable, deltaTable } from '@siltlake/log'
+import { DeltaError, rowReader, type Scalar, toScalars } from '@siltlake/core/internal'
+import { deltaTable } from '@siltlake/log'
 import { afterAll } from 'vitest'
 import { createQueryEngine } from '../../src/query/engine.ts'
 import type { QueryContext, Relation, Resolver } from '../../src/query/types.ts'
@@ -8,7 +8,7 @@ export const engine = createQueryEngine()
 afterAll(() => engine.close())
 
 /** A table is a location, a handle, rows, or a view's text. */
-export type Tables = Record<string, string | DeltaTable | Batch | { view: string }>
+export type Tables = Record<string, any>
 
 export function resolverOf(tables: Tables): Resolver {
   const resolve: Resolver = async ({ parts, version, timestamp }): Promise<Relation> => {

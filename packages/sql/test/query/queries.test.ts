@@ -92,6 +92,13 @@ it.each<[string, unknown[][]]>([
   ['SELECT id FROM t ORDER BY struct(k, n)', [[4], [2], [1], [3]]],
   ['SELECT DISTINCT array(k) a FROM t ORDER BY a DESC', [[['b']], [['a']], [[null]]]],
   ['SELECT min(array(k)), max(struct(k)), min_by(id, array(n)) FROM t', [[[null], { k: 'b' }, 2]]],
+  ['SELECT grouping(k), grouping_id(k) FROM t GROUP BY ROLLUP(k) ORDER BY 1 DESC LIMIT 1', [[1, '1']]],
+  ['SELECT count(*) FROM t WHERE false GROUP BY ROLLUP(k)', []],
+  [
+    'SELECT round(corr(id, n), 6), round(regr_slope(id, n), 6), regr_slope(id, 1), regr_avgx(id, n) FROM t',
+    [[-0.484927, -0.678796, null, '1.283333']],
+  ],
+  ['SELECT corr(id, id), stddev(id), var_pop(id) FROM t WHERE id = 1', [[null, null, 0]]],
   ['SELECT count(DISTINCT r) FROM (SELECT rand() r FROM range(3000))', [['3000']]],
   [
     `SELECT count(*), sum(col1) FROM VALUES ${Array.from({ length: 150 }, (_, n) => `(${n})`).join()}`,
@@ -116,6 +123,7 @@ it.each([
   ['SELECT countt(*) FROM t', 'UNKNOWN_FUNCTION', /Did you mean 'count'/],
   ['SELECT rand() AS r, r + 1', 'UNSUPPORTED_FEATURE', /random column r/],
   ['SELECT explode(array(1)), explode(array(2))', 'UNSUPPORTED_FEATURE', /More than one generator/],
+  ['SELECT corr(id, 1) FROM t', 'EVALUATION_FAILED', /Division by zero/],
   ['SELECT ?', 'INVALID_ARGUMENT', /parameter 1/],
   ['SELECT DISTINCT parse_json(k) FROM t', 'TYPE_MISMATCH', /variant/],
   [`SELECT * FROM ${'(SELECT * FROM '.repeat(5000)}t${')'.repeat(5000)}`, 'LIMIT_EXCEEDED', /nest/],

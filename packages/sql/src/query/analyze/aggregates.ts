@@ -118,6 +118,25 @@ const extreme: Bind = ([arg, by], site) => {
   return site.compute(`arg_${site.name.slice(0, 3)}_null`, [arg, key], arg.type, { sortsBy: 1 })
 }
 
+function moment(name: string, args: readonly Bound[], site: AggregateSite): Bound {
+  return site.compute(
+    `regr_${name}`,
+    args.map((arg) => double(arg, site)),
+    DOUBLE,
+  )
+}
+
+/** DuckDB's own gives NaN where Spark's is null or divides by zero. */
+const correlation: Bind = (args, site) => {
+  const [pairs, xy, xx, yy] = ['count', 'sxy', 'sxx', 'syy'].map((name) => moment(name, args, site))
+  const value = applied('/', xy, applied('sqrt', applied('*', xx, yy)))
+  return applied('if', applied('>', pairs, literal(DOUBLE, 1)), value, literal(DOUBLE, null))
+}
+
+function pairedWith(value: Bound, other: Bound): Bound {
+  return applied('if', applied('isnull', other), literal(value.type, null), value)
+}
+
 function collect(distinct: boolean): Definition {
   const bind: Bind = ([arg], site) => {
     const type = arrayType(arg.type)
@@ -202,8 +221,11 @@ export const AGGREGATES = table({
       throw unsupported('skewness, which Spark and DuckDB define differently,')
     },
   ],
-  'corr, covar_pop, covar_samp, regr_avgx, regr_avgy, regr_intercept, regr_r2, regr_slope, regr_sxx, regr_sxy, regr_syy':
-    ofDoubles(2),
+  'covar_pop, covar_samp, regr_intercept, regr_r2, regr_sxx, regr_sxy, regr_syy': ofDoubles(2),
+  corr: [2, 2, correlation],
+  regr_slope: [2, 2, (args, site) => applied('try_divide', moment('sxy', args, site), moment('sxx', args, site))],
+  regr_avgx: [2, 2, ([y, x], site) => average([pairedWith(x, y)], site)],
+  regr_avgy: [2, 2, ([y, x], site) => average([pairedWith(y, x)], site)],
   regr_count: ofDoubles(2, 'regr_count', LONG),
   median: [1, 1, ([arg], site) => quantile('quantile_cont', double(arg, site), literal(DOUBLE, 0.5), site)],
   percentile: [2, 2, ([arg, fraction], site) => quantile('quantile_cont', double(arg, site), fraction, site)],

@@ -59,9 +59,9 @@ export class Analysis {
     return { id, name, type, metadata }
   }
 
-  /** Values with the same `spelling` and arguments are one value. */
+  /** Values with the same type, `spelling` and arguments are one value. */
   define(type: DataType, opaque: Opaque, spelling?: string): ColumnRef {
-    const key = spelling && `${spelling} ${opaque.args.map((arg) => this.keyOf(arg)).join()}`
+    const key = spelling && `${sqlTypeName(type)} ${spelling} ${opaque.args.map((arg) => this.keyOf(arg)).join()}`
     const id = (key && this.#opaqueIds.get(key)) || this.newId()
     if (key) this.#opaqueIds.set(key, id)
     this.opaque.set(id, opaque)

@@ -54,10 +54,12 @@ function blockSql(block: Block, out: Emitter, hints: Hints): string {
     .filter(({ column, expr }) => distinct || out.used.has(column.id) || analysis.contains(expr, 'generator'))
     .map(({ column, expr }) => `${out.emit(expr)} AS ${column.id}`)
   const head = distinctOn ? `DISTINCT ON (${out.list(distinctOn)}) ` : distinct ? 'DISTINCT ' : ''
+  // In Spark, grouping sets of no rows have no grand total.
+  const groupTests = [...(having ? [conditionSql(having, out)] : []), ...(groups?.sets ? ['count(*) > 0'] : [])]
   const clauses = [
     where && ` WHERE ${conditionSql(where, out)}`,
     groups && ` GROUP BY ${groupsSql(groups, out)}`,
-    having && ` HAVING ${conditionSql(having, out)}`,
+    groupTests.length > 0 ? ` HAVING ${groupTests.join(' AND ')}` : '',
     qualify && ` QUALIFY ${conditionSql(qualify, out)}`,
     sortSql(orderBy, (expr) => named.get(expr) ?? out.emit(expr)),
     limit === undefined ? '' : ` LIMIT ${limit}`,

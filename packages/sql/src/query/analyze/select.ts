@@ -97,7 +97,7 @@ async function bindColumns(expr: Expr, scope: Scope): Promise<NamedExpr[]> {
   // Columns, their casts and variant paths are named from the text; the rest without the tables of their columns.
   const core = expr.kind === 'cast' ? expr.of : expr
   const isNamed = core.kind === 'name' ? bound.op !== 'literal' : core.kind === 'call' && core.name === ':'
-  return [{ name: isNamed ? outputName(expr) : label, expr: bound }]
+  return [{ name: isNamed ? outputName(core.kind === 'name' ? core : expr) : label, expr: bound }]
 }
 
 /** A whole number stands for the select list's item at that position. */
