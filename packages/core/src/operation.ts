@@ -48,6 +48,16 @@ export function checkCount(name: string, value: number | undefined, least = 0): 
   throw new DeltaError('INVALID_ARGUMENT', `${name} must be a whole number of at least ${least}, not ${given}`)
 }
 
+/** The longest wait that a timer keeps to. */
+const LONGEST_WAIT = 2 ** 31 - 1
+
+/** `checkCount` for a wait in milliseconds. */
+export function checkMillis(name: string, value: number | undefined, least = 0): void {
+  checkCount(name, value, least)
+  if (value !== undefined && value > LONGEST_WAIT)
+    throw new DeltaError('INVALID_ARGUMENT', `${name} must be at most ${LONGEST_WAIT} milliseconds`)
+}
+
 /** Waits that long, or until the signal is aborted. */
 export function pause(millis: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {

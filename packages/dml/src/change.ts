@@ -1,4 +1,4 @@
-import { DeltaError, type JsonObject } from '@siltlake/core/internal'
+import { DeltaError, type JsonObject, pause } from '@siltlake/core/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
 import { begin, resolveTable, type RowConflictResolver, type TableTransaction } from '@siltlake/log/internal'
 import { masksRows, type Rewrite } from '@siltlake/write/internal'
@@ -40,7 +40,7 @@ export async function runChange<Metrics extends object>(
     }
     // Rivals fall out of step only if the wait is on the scale of an attempt.
     const longest = Math.min(LONGEST_PAUSE, (Date.now() - started) * (attempt + 1))
-    await new Promise((resolve) => setTimeout(resolve, Math.random() * longest))
+    await pause(Math.random() * longest, options.signal)
   }
 }
 

@@ -1,4 +1,4 @@
-import { DeltaError, hasCode, messageOf, throwIfAborted, type Warning } from '@siltlake/core/internal'
+import { DeltaError, hasCode, messageOf, pause, throwIfAborted, type Warning } from '@siltlake/core/internal'
 import type { FileInfo } from '@siltlake/storage'
 import { remoteOf } from '@siltlake/storage/internal'
 import { encodeActions } from '../actions/to-json.ts'
@@ -73,7 +73,7 @@ async function land(txn: TableTransaction, commit: InternalCommit<object>, check
       table.adopt(snapshot)
       return { snapshot, previous: latest, prepared }
     }
-    await pause(attempt, remoteOf(table.root.store) && performance.now() - started)
+    await backOff(attempt, remoteOf(table.root.store) && performance.now() - started)
   }
 }
 
@@ -105,7 +105,7 @@ async function createCommitFile(
   const bytes = encodeActions(actions)
   let doubt: unknown
   for (let attempt = 0; attempt < ATTEMPTS_WITHOUT_ANSWER; attempt++) {
-    if (attempt > 0) await pause(attempt + 3)
+    if (attempt > 0) await backOff(attempt + 3)
     try {
       // No signal: a request cut off halfway would leave the outcome unknown.
       const created = await root.create(path, bytes)
@@ -159,7 +159,7 @@ function snapshotAfter(
  * A random wait that grows with each attempt, so that racing writers fall out of step. Over a network, that takes
  * waits of the order of one attempt's own `millis`.
  */
-function pause(attempt: number, millis = 1): Promise<void> {
+function backOff(attempt: number, millis = 1): Promise<void> {
   const longest = Math.min(LONGEST_REMOTE_PAUSE, millis * Math.min(LONGEST_PAUSE, 2 ** attempt))
-  return new Promise((resolve) => setTimeout(resolve, Math.random() * longest))
+  return pause(Math.random() * longest)
 }
