@@ -939,13 +939,12 @@ importers:
       '@siltlake/scan':
         specifier: workspace:^
         version: link:../scan
-      '@siltlake/variant':
-        specifier: workspace:^
-        version: link:../variant
-    devDependencies:
       '@siltlake/storage':
         specifier: workspace:^
         version: link:../storage
+      '@siltlake/variant':
+        specifier: workspace:^
+        version: link:../variant
 
 packages:
 

@@ -22,7 +22,7 @@ test("a stream reads Spark's commits, and takes turns with Spark and an appender
   await run()
   await appender(target, { maxDelay: 0 }).append(items(4))
   await spark.append(target, items(5))
-  expect((await run()).batches).toBe(0)
+  expect((await run()).metrics.numBatches).toBe(0)
   await expectRows(target, items(2, 3, 4, 5))
 
   const changes = []

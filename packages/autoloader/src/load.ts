@@ -1,4 +1,4 @@
-import { hasCode, pause, type Warning } from '@siltlake/core/internal'
+import { pause, throwIfAborted, type Warning } from '@siltlake/core/internal'
 import type { ChangeResult, TableRef } from '@siltlake/log'
 import { NOTHING_LOADED } from './batch/load-batch.ts'
 import { Loader } from './loader.ts'
@@ -58,24 +58,29 @@ async function loadOnce(loader: Loader): Promise<ChangeResult<LoadMetrics>> {
  * Keeps loading a folder as `loadFiles` does, and yields each batch once it has committed. Warnings that come without
  * a batch are yielded with `committed` false. Nothing is loaded while the loop's body runs.
  */
-export async function* watchFiles(
+export function watchFiles(
   table: TableRef,
   folder: string,
-  options: WatchOptions = {},
-): AsyncGenerator<ChangeResult<LoadMetrics>, void, undefined> {
-  checkLoadOptions('watchFiles', options, [...LOAD_OPTIONS, 'pollInterval'])
-  const { pollInterval = 1000, signal } = options
-  const loader = new Loader(table, folder, options)
-  try {
-    for (;;) {
-      yield* loader.pass()
-      // Waiting for files is what a watcher is for.
-      const warnings = loader.takeWarnings().filter(({ code }) => !WAITING.includes(code))
-      if (warnings.length > 0) yield { version: loader.version, committed: false, metrics: NOTHING_LOADED, warnings }
-      await pause(pollInterval, signal)
+  given: WatchOptions = {},
+): AsyncIterable<ChangeResult<LoadMetrics>> {
+  checkLoadOptions('watchFiles', given, [...LOAD_OPTIONS, 'pollInterval', 'stopSignal'])
+  const options = { ...given }
+  return { [Symbol.asyncIterator]: () => watch(new Loader(table, folder, options), options) }
+}
+
+async function* watch(loader: Loader, options: WatchOptions): AsyncGenerator<ChangeResult<LoadMetrics>> {
+  const { pollInterval = 1000, signal, stopSignal } = options
+  const ended = AbortSignal.any([signal, stopSignal].filter((given) => given !== undefined))
+  while (!stopSignal?.aborted) {
+    throwIfAborted(signal)
+    for await (const batch of loader.pass()) {
+      yield batch
+      if (stopSignal?.aborted) break
     }
-  } catch (error) {
-    if (!hasCode(error, 'ABORTED') || !signal?.aborted) throw error
+    // Waiting for files is what a watcher is for.
+    const warnings = loader.takeWarnings().filter(({ code }) => !WAITING.includes(code))
+    if (warnings.length > 0) yield { version: loader.version, committed: false, metrics: NOTHING_LOADED, warnings }
+    await pause(pollInterval, ended)
   }
 }
 

@@ -140,7 +140,8 @@ export class Loader {
     let [count, bytes] = [1, this.#ready[0].size]
     const most = Math.min(this.#ready.length, this.#maxFiles * this.#share)
     while (count < most && (bytes += this.#ready[count].size) <= this.#maxBytes * this.#share) count++
-    return this.#ready.splice(0, count)
+    // A file that left a batch for a moment comes back twice: from that batch, and from the listing.
+    return [...new Map(this.#ready.splice(0, count).map((file) => [file.name, file])).values()]
   }
 
   async *#loadNext(): AsyncGenerator<BatchResult> {

@@ -1,13 +1,20 @@
 import type { ConfigValues } from '@siltlake/config'
-import { checkCount, checkOptions, DeltaError, sameName, type StructType } from '@siltlake/core/internal'
+import { checkCount, checkMillis, checkOptions, DeltaError, sameName, type StructType } from '@siltlake/core/internal'
 import type { Params, SelectItem } from '@siltlake/expr/internal'
 import type { ReadFilesOptions } from '@siltlake/formats'
 import { checkChoice, checkReadOptions, READ_OPTIONS } from '@siltlake/formats/internal'
 import type { OrderingColumns } from '@siltlake/log'
 import type { Store } from '@siltlake/storage'
+import type { WriteOptions } from '@siltlake/write'
+import {
+  checkCheckpointOptions,
+  CHECKPOINT_OPTIONS,
+  type CheckpointOptions,
+  checkWriteOptions,
+} from '@siltlake/write/internal'
 
 /** Which files to load and how. The options of `readFiles` say how to read them. */
-export interface LoadOptions extends Omit<ReadFilesOptions, 'schema'> {
+export interface LoadOptions extends Omit<ReadFilesOptions, 'schema'>, CheckpointOptions {
   /** The store that holds the folder. The folder is then a path in it, or a URL under it. */
   readonly storage?: Store
   /** Loads only files that match. A glob with a slash is matched against the path in the folder, and others against the name. */
@@ -38,14 +45,18 @@ export interface LoadOptions extends Omit<ReadFilesOptions, 'schema'> {
   readonly partitionBy?: readonly string[]
   readonly clusterBy?: OrderingColumns
   readonly properties?: ConfigValues
+  /** As in `write`. */
+  readonly optimizeWrite?: boolean
   /** Text to keep with each commit. */
   readonly userMetadata?: string
 }
 
-/** How to keep loading. Aborting `signal` ends the loop without an error. */
+/** How to keep loading. */
 export interface WatchOptions extends LoadOptions {
   /** The milliseconds between two listings of the folder; 1000 by default. */
   readonly pollInterval?: number
+  /** Ends the loop quietly once the batch at hand has committed. `signal` cancels it at once, with an error. */
+  readonly stopSignal?: AbortSignal
 }
 
 export interface Select {
@@ -77,27 +88,30 @@ export interface LoadMetrics {
 const READING = READ_OPTIONS.filter((name) => name !== 'schema')
 const COLUMN_OPTIONS = ['rescuedColumn', 'fileNameColumn', 'variantColumn'] as const
 
+const WRITING = ['partitionBy', 'clusterBy', 'properties', 'optimizeWrite', 'userMetadata'] as const
+
 export const LOAD_OPTIONS = [
   ...READING,
   ...COLUMN_OPTIONS,
+  ...CHECKPOINT_OPTIONS,
+  ...WRITING,
   'storage',
   'glob',
   'reload',
-  'checkpoint',
   'schemaHints',
   'newColumns',
   'corruptFiles',
   'maxFilesPerBatch',
   'maxBytesPerBatch',
   'settleTime',
-  'partitionBy',
-  'clusterBy',
-  'properties',
-  'userMetadata',
 ]
 
 export function readOptionsOf(options: LoadOptions): ReadFilesOptions {
   return Object.fromEntries(Object.entries(options).filter(([name]) => name === 'signal' || READING.includes(name)))
+}
+
+export function writeOptionsOf(options: LoadOptions): WriteOptions {
+  return Object.fromEntries([...WRITING, 'signal' as const, 'onProgress' as const].map((name) => [name, options[name]]))
 }
 
 export function rescuedColumnOf({ rescuedColumn = '_rescued_data', select }: LoaderOptions): string | undefined {
@@ -111,15 +125,16 @@ export function invalid(message: string): never {
 export function checkLoadOptions(operation: string, options: WatchOptions, known: readonly string[]): void {
   checkOptions(operation, options, known)
   checkReadOptions(readOptionsOf(options))
-  const { newColumns = 'add', corruptFiles = 'stop', rescuedColumn, checkpoint } = options
+  checkWriteOptions(writeOptionsOf(options))
+  checkCheckpointOptions(options)
+  const { newColumns = 'add', corruptFiles = 'stop', rescuedColumn, stopSignal } = options
   checkChoice('newColumns', newColumns, ['add', 'rescue', 'refuse'])
   checkChoice('corruptFiles', corruptFiles, ['stop', 'skip'])
   checkCount('maxFilesPerBatch', options.maxFilesPerBatch, 1)
   checkCount('maxBytesPerBatch', options.maxBytesPerBatch, 1)
-  checkCount('settleTime', options.settleTime)
-  checkCount('pollInterval', options.pollInterval)
-  if (checkpoint !== undefined && (typeof checkpoint !== 'string' || checkpoint === ''))
-    invalid('checkpoint must be the path or URL of a folder')
+  checkMillis('settleTime', options.settleTime)
+  checkMillis('pollInterval', options.pollInterval, 1)
+  if (stopSignal !== undefined && typeof stopSignal?.aborted !== 'boolean') invalid('stopSignal must be an AbortSignal')
   if (newColumns === 'rescue' && rescuedColumn === false)
     invalid('New columns cannot be rescued without a rescuedColumn')
   const names: string[] = []

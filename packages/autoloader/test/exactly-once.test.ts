@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { collect, tempFolder } from '@siltlake/testkit'
-import { checkpoint, clone, DeltaError, loadFiles, scan, write } from 'siltlake'
+import { clone, DeltaError, history, loadFiles, restore, scan } from 'siltlake'
 import { expect, test } from 'vitest'
 import { lake, numbered, range } from './helpers.ts'
 
@@ -119,6 +119,44 @@ test('many files are split between segments, which are all consulted', async () 
   expect(await ids()).toEqual([0, 1, 3, 11, 9999, 40_001])
 })
 
+test('a file of an open batch that vanishes for a moment loads once', async () => {
+  const { put, load, store, ids } = lake()
+  await put(numbered([1]))
+  store.intercept = ({ path }, proceed) => (path.endsWith('.parquet') ? Promise.reject(new Error('died')) : proceed())
+  await load().catch(() => {})
+  let looks = 0
+  store.intercept = async ({ method, path }, proceed) =>
+    method === 'stat' && path === 'in/1.jsonl' && ++looks === 2 ? undefined : proceed()
+  await load()
+  expect(await ids()).toEqual([1])
+})
+
+test('the history names each load, and its files stay loaded after RESTORE', async () => {
+  const { put, load, ids, handle, store } = lake()
+  await put(numbered([1, 2]))
+  await load(ONE_BY_ONE)
+  expect((await history(handle()))[0]).toMatchObject({
+    operation: 'COPY INTO',
+    operationParameters: { source: `${store.url}in`, batch: '2' },
+  })
+  await restore(handle(), { version: 0 })
+  await put(numbered([3]))
+  await load()
+  expect(await ids()).toEqual([1, 3])
+})
+
+test("refuses a checkpoint that VACUUM would delete, and one of Spark's", async () => {
+  const { put, load, ids, store } = lake()
+  const at = (checkpoint: string) => load({ checkpoint, checkpointStorage: store })
+  await put(numbered([1]))
+  await store.put('spark/metadata', Buffer.from('{"id":"1"}'))
+  await expect(at('spark')).rejects.toThrow(/Spark's/)
+  for (const inside of ['table/progress', 'table/_change_data/progress'])
+    await expect(at(inside)).rejects.toThrow(/VACUUM/)
+  for (const _ of range(0, 2)) await at('table/_progress')
+  expect(await ids()).toEqual([1])
+})
+
 test('a checkpoint of its own follows a deep clone, and refuses another table', async () => {
   const { put, load, ids, handle, store } = lake()
   const options = { checkpoint: `${store.url}progress` }
@@ -129,22 +167,6 @@ test('a checkpoint of its own follows a deep clone, and refuses another table', 
   await put(numbered([2]))
   await load(options, 'clone')
   expect(await ids('clone')).toEqual([1, 2])
-})
-
-test('goes on after the table has expired its txn', async () => {
-  const { put, load, ids, handle } = lake()
-  await write(handle(), [], {
-    schema: 'id BIGINT',
-    properties: { 'delta.setTransactionRetentionDuration': 'interval 1 millisecond' },
-  })
-  for (const id of [1, 2]) {
-    await put(numbered([id]))
-    await load()
-    await new Promise((resolve) => setTimeout(resolve, 5))
-    await checkpoint(handle())
-  }
-  await load()
-  expect(await ids()).toEqual([1, 2])
 })
 
 test.each([

@@ -156,7 +156,7 @@ test('watching yields each batch, warns once, and ends on abort', async () => {
   const stop = new AbortController()
   const seen: unknown[] = []
   await put(numbered([0]))
-  for await (const batch of watchFiles(handle(), 'in', { storage: store, pollInterval: 1, signal: stop.signal })) {
+  for await (const batch of watchFiles(handle(), 'in', { storage: store, pollInterval: 1, stopSignal: stop.signal })) {
     const step = seen.push([batch.metrics.numLoadedFiles, ...codes(batch)])
     if (step === 1) await put({ '0.jsonl': '{"id":100}' })
     else if (step < 4) await put(numbered([step - 1]))
@@ -164,6 +164,20 @@ test('watching yields each batch, warns once, and ends on abort', async () => {
   }
   expect(seen).toEqual([[1], [0, 'FILE_CHANGED'], [1], [1]])
   expect(await ids()).toEqual([0, 1, 2])
+})
+
+test('stopSignal ends a watcher after the batch at hand, and signal cancels it', async () => {
+  const { put, ids, store, handle } = lake()
+  await put(numbered([1, 2, 3]))
+  async function watchUntil(option: 'signal' | 'stopSignal') {
+    const end = new AbortController()
+    for await (const _ of watchFiles(handle(), 'in', { storage: store, maxFilesPerBatch: 1, [option]: end.signal }))
+      end.abort()
+  }
+  await watchUntil('stopSignal')
+  await expect(watchUntil('signal')).rejects.toMatchObject({ code: 'ABORTED' })
+  expect(await ids()).toEqual([1, 2])
+  expect(() => watchFiles(handle(), 'in', { pollInterval: 2 ** 31 })).toThrow(/pollInterval must be at most/)
 })
 
 test.each([

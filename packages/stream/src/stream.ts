@@ -1,4 +1,5 @@
 import { type Batch, DeltaError, type Row, type StructType } from '@siltlake/core/internal'
+import type { TableHandle } from '@siltlake/log/internal'
 import type { StateFile, StateFiles } from './checkpoint/state-files.ts'
 
 /** Rows that keep coming. It only describes them: nothing is read until it is run, and it can be run many times. */
@@ -53,6 +54,8 @@ export interface StreamDefinition extends Stream<never> {
   readonly query: unknown
   /** Whether its state holds rows, which a change of `query` would leave wrong. */
   readonly buffers: boolean
+  /** Those that it reads. */
+  readonly tables: readonly TableHandle[]
   open(context: RunContext): Operator
 }
 

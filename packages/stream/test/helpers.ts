@@ -1,4 +1,12 @@
-import { deltaTable, memoryStore, microBatches, type RunOptions, scan, type Stream, type TableOptions } from 'siltlake'
+import {
+  deltaTable,
+  memoryStore,
+  microBatches,
+  type StreamOptions,
+  scan,
+  type Stream,
+  type TableOptions,
+} from 'siltlake'
 import { watchStore } from '@siltlake/testkit'
 
 export const NOW = { trigger: 'availableNow' } as const
@@ -24,22 +32,16 @@ export function lake() {
 }
 
 /** Each batch's rows, as JSON. */
-export async function drain(stream: Stream<any>, options: RunOptions = NOW): Promise<any[][]> {
+export async function drain(stream: Stream<any>, options: StreamOptions = NOW): Promise<any[][]> {
   const batches = []
   for await (const batch of microBatches(stream, { ...options, values: 'json' })) batches.push(await batch.toArray())
   return batches
 }
 
-export const drainIds = async (stream: Stream<any>, options?: RunOptions) =>
+export const drainIds = async (stream: Stream<any>, options?: StreamOptions) =>
   (await drain(stream, options)).map((rows) => rows.map(({ id }) => id))
 
 export const idsIn = async (table: any): Promise<number[]> =>
   (await scan(table).toArray()).map(({ id }) => Number(id)).sort((a, b) => a - b)
 
-/** Numbers below `limit`, the same for the same seed. */
-export function seeded(seed: number) {
-  return (limit: number) => {
-    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0
-    return Math.floor((seed / 2 ** 32) * limit)
-  }
-}
+export { seeded } from '@siltlake/testkit'

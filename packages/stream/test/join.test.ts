@@ -7,6 +7,7 @@ import {
   joinTable,
   microBatches,
   scan,
+  setProperties,
   streamChanges,
   streamTable,
   update,
@@ -226,6 +227,32 @@ test('no row of an initial snapshot is late, whatever the order of its files', a
   const [left, right] = ['l', 'r'].map((name) => streamTable(table(name), { maxFilesPerBatch: 1 }))
   const stream = joinStreams(left, right, { on: 'l.t = r.t', columns: 'l.id', watermarks: delays(0) })
   expect(sorted((await drain(stream, run)).flat())).toEqual(sorted(items(1, 500, 900)))
+})
+
+test.each(['a repeated batch', 'a batch with no input'])('a shorter delay loses no outer row in %s', async (moment) => {
+  const { table, run } = lake()
+  const add = (name: string, id: number, t: number) => write(table(name), [{ id, k: id, t }], { schema: SCHEMA })
+  const join = (delay: number, onBatch?: () => unknown) => {
+    const options = {
+      type: 'left',
+      on: 'l.k = r.k AND l.t = r.t',
+      columns: COLUMNS,
+      watermarks: delays(delay),
+    } as const
+    return writeStream(table('out'), joinStreams(streamTable(table('l')), streamTable(table('r')), options), {
+      ...run,
+      onBatch,
+    })
+  }
+  await add('l', 1, 0)
+  await add('r', 2, 50)
+  if (moment === 'a repeated batch')
+    await expect(join(100, () => Promise.reject(new Error('Dead')))).rejects.toThrow('Dead')
+  else await join(100).then(() => setProperties(table('r'), { note: 'no rows' }))
+  await join(0)
+  await add('r', 3, 500)
+  await join(0)
+  expect(await scan(table('out')).toArray()).toEqual([{ a: 1, b: null }])
 })
 
 test('with a watermark the state and the checkpoint stop growing', async () => {

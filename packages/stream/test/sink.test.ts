@@ -1,4 +1,16 @@
-import { clone, foreachBatch, joinStreams, merge, scan, streamTable, write, writeStream } from 'siltlake'
+import { pause } from '@siltlake/core/internal'
+import {
+  checkpoint,
+  clone,
+  foreachBatch,
+  history,
+  joinStreams,
+  merge,
+  scan,
+  streamTable,
+  write,
+  writeStream,
+} from 'siltlake'
 import { expect, test } from 'vitest'
 import { idsIn, items, lake, range } from './helpers.ts'
 
@@ -17,14 +29,23 @@ test('writes each batch once, and reports it', async () => {
   const seen: unknown[] = []
   const onBatch = ({ id, version, metrics }: any) => seen.push([id, version, metrics.numOutputRows])
   expect(await writeStream(table('out'), stream(2), { ...run, onBatch })).toMatchObject({
-    batches: 2,
-    metrics: { numInputFiles: 3, numOutputRows: 3 },
+    version: 1,
+    committed: true,
+    metrics: { numBatches: 2, numInputFiles: 3, numOutputRows: 3 },
   })
   expect(seen).toEqual([
     [0, 0, 2],
     [1, 1, 1],
   ])
-  expect((await writeStream(table('out'), stream(), run)).batches).toBe(0)
+  expect(await writeStream(table('out'), stream(), run)).toMatchObject({
+    version: 1,
+    committed: false,
+    metrics: { numBatches: 0 },
+  })
+  expect((await history(table('out')))[0]).toMatchObject({
+    operation: 'STREAMING UPDATE',
+    operationParameters: { outputMode: 'Append', epochId: '1' },
+  })
   expect(await idsIn(table('out'))).toEqual([0, 1, 2])
 })
 
@@ -73,7 +94,7 @@ test('a run that sleeps through a clean-up catches up with the other', async () 
     await other?.()
     return proceed()
   }
-  expect((await writeStream(table('out'), joined(2), run)).batches).toBe(2)
+  expect((await writeStream(table('out'), joined(2), run)).metrics.numBatches).toBe(2)
   expect(await idsIn(table('out'))).toEqual(range(34))
 })
 
@@ -107,6 +128,32 @@ test('refuses a table that is out of step with the checkpoint', async () => {
   for (const path of records.slice(4)) await store.delete(path)
   await expect(writeStream(table('out'), stream(), run)).rejects.toMatchObject(refused(/old copy/))
   await expect(writeStream(table('out'), stream(), {} as any)).rejects.toThrow(/needs a checkpoint/)
+})
+
+test.each([true, false])('an expired txn neither repeats nor loses an open batch (committed: %s)', async (lands) => {
+  const { table, store, add, stream, run } = await pipeline(0)
+  const properties = { 'delta.setTransactionRetentionDuration': 'interval 1 millisecond' }
+  await write(table('out'), items(9), { properties })
+  for (const id of range(2)) {
+    await add(id)
+    store.intercept = ({ method, path }, proceed) =>
+      method !== 'read' && path.endsWith(lands ? 'processed.json' : 'snappy.parquet') && !path.startsWith('in/')
+        ? Promise.reject(new Error('Dead'))
+        : proceed()
+    await expect(writeStream(table('out'), stream(), run)).rejects.toThrow('Dead')
+    store.intercept = undefined
+    await pause(5)
+    await checkpoint(table('out'))
+    await writeStream(table('out'), stream(), run)
+  }
+  expect(await idsIn(table('out'))).toEqual([0, 1, 9])
+})
+
+test('refuses a checkpoint that VACUUM of either table would delete', async () => {
+  const { table, stream, run } = await pipeline(1)
+  const at = (checkpoint: string) => writeStream(table('out'), stream(), { ...run, checkpoint })
+  for (const inside of ['out', 'out/progress', 'in/progress']) await expect(at(inside)).rejects.toThrow(/VACUUM/)
+  expect(await at('out/_silt/copy')).toMatchObject({ committed: true })
 })
 
 test('foreachBatch makes a merge happen once, through failures and a second run', async () => {

@@ -39,10 +39,22 @@ export function write<Output = Row, Input = RowInput<Output>>(
   data: WriteData<NoInfer<Input>>,
   options?: WriteOptions<NoInfer<Output>>,
 ): Promise<ChangeResult<WriteMetrics>>
-export async function write(
+export function write(table: TableRef, data: unknown, options: WriteOptions = {}): Promise<ChangeResult<WriteMetrics>> {
+  return writeAs(undefined, table, data, options)
+}
+
+/** How a commit shows in the history. */
+export interface HistoryLabel {
+  readonly operation: string
+  readonly parameters: JsonObject
+}
+
+/** `write`, as a part of the operation that `label` names. */
+export async function writeAs(
+  label: HistoryLabel | undefined,
   table: TableRef,
   data: unknown,
-  options: WriteOptions = {},
+  options: WriteOptions,
 ): Promise<ChangeResult<WriteMetrics>> {
   checkWriteOptions(options)
   const txn = await begin(table, options)
@@ -60,6 +72,7 @@ export async function write(
     return txn.commit({
       operation: onlyCreates ? 'CREATE TABLE' : 'WRITE',
       parameters: parametersOf(txn, scope, options, onlyCreates),
+      ...label,
       metrics,
       actions,
       exactTotals: true,

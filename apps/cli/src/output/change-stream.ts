@@ -9,12 +9,12 @@ import {
   type StructType,
 } from '@siltlake/core/internal'
 import type { DeltaTable } from '@siltlake/log'
-import { microBatches, type SourceOptions, streamChanges } from '@siltlake/stream'
+import { microBatches, type StreamChangesOptions, streamChanges } from '@siltlake/stream'
 import type { Context } from '../context.ts'
 import { printBatches } from './batches.ts'
 import { UsageError } from './messages.ts'
 
-interface Flags extends Pick<SourceOptions, 'from' | 'columns' | 'where'> {
+interface Flags extends Pick<StreamChangesOptions, 'from' | 'columns' | 'where'> {
   readonly follow?: boolean
   readonly checkpoint?: string
 }

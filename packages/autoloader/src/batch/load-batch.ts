@@ -13,11 +13,11 @@ import { coalesce, warningsOf } from '@siltlake/formats/internal'
 import type { ChangeResult } from '@siltlake/log'
 import type { TableHandle } from '@siltlake/log/internal'
 import { remoteOf } from '@siltlake/storage/internal'
-import { write, type WriteData } from '@siltlake/write'
+import { writeAs } from '@siltlake/write/internal'
 import type { Checkpoint, Position } from '../checkpoint/checkpoint.ts'
 import type { Plan, PlannedFile } from '../checkpoint/plans.ts'
 import { CALLS_AT_ONCE, type FoundFile, type SourceFolder } from '../folder/folder.ts'
-import { type LoaderOptions, type LoadMetrics, rescuedColumnOf } from '../options.ts'
+import { type LoaderOptions, type LoadMetrics, rescuedColumnOf, writeOptionsOf } from '../options.ts'
 import { batchSchema, refuseNewColumns, type Target, targetOf } from './columns.ts'
 import { type BatchFile, checkUnchanged, FileTrouble, openBatchFile, troubleOf } from './open.ts'
 import { RowMaker } from './rows.ts'
@@ -131,7 +131,7 @@ export class LoadBatch {
   }
 
   async #commit(): Promise<ChangeResult<LoadMetrics> | undefined> {
-    const { table, checkpoint, options } = this.#context
+    const { table, folder, checkpoint, options } = this.#context
     const schema = this.#schema()
     const hasColumns =
       this.#target.stored !== undefined || this.#files.some(({ source }) => source.schema.fields.length > 0)
@@ -140,18 +140,9 @@ export class LoadBatch {
     const maker = new RowMaker(schema, options)
     const data = this.#data(schema, maker)
     const plan = await checkpoint.plan(this.#position, this.#planned())
-    const { partitionBy, clusterBy, properties, userMetadata, signal, onProgress } = options
     const txn = { appId: this.#position.appId as string, version: plan.batch }
-    const result = await write(table, data as unknown as WriteData, {
-      partitionBy,
-      clusterBy,
-      properties,
-      userMetadata,
-      signal,
-      onProgress,
-      txn,
-      mergeSchema: true,
-    })
+    const label = { operation: 'COPY INTO', parameters: { source: folder.location, batch: plan.batch } }
+    const result = await writeAs(label, table, data, { ...writeOptionsOf(options), txn, mergeSchema: true })
     if (!result.committed) throw new Overtaken()
     const metrics = {
       numBatches: 1,
@@ -234,6 +225,6 @@ export const NOTHING_LOADED: LoadMetrics = {
 }
 
 function stopping(fault: DeltaError): DeltaError {
-  const message = `${fault.message}. To set such files aside, set corruptFiles (--corrupt-files) to skip`
+  const message = `${fault.message}. To set such files aside, set corruptFiles (--corrupt-files) to skip; in COPY INTO, set the format option 'ignoreCorruptFiles'`
   return new DeltaError(fault.code, message, { ...optionsOf(fault), cause: fault })
 }

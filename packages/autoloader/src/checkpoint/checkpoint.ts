@@ -1,6 +1,7 @@
 import { hasCode } from '@siltlake/core/internal'
 import type { TableHandle, TableSnapshot } from '@siltlake/log/internal'
-import { isUrl, pathInStore, type Place, resolveLocation } from '@siltlake/storage/internal'
+import type { Place } from '@siltlake/storage/internal'
+import { checkNotSparks, checkpointPlace, expiresTxns, markOf, txnSince } from '@siltlake/write/internal'
 import type { LoadOptions } from '../options.ts'
 import { CheckpointFiles } from './files.ts'
 import { listPlans, type Plan, planName, type PlannedFile, readPlan, sameFiles } from './plans.ts'
@@ -33,6 +34,7 @@ const RECEIPT = 'committed.json'
 /** A loader's durable state. The table's `txn` says which batch was last, and the checkpoint which files that covers. */
 export class Checkpoint {
   readonly #table: TableHandle
+  readonly #place: Place
   readonly #files: CheckpointFiles
   readonly #segments: Segments
   readonly #options: LoadOptions
@@ -40,7 +42,8 @@ export class Checkpoint {
 
   constructor(table: TableHandle, options: LoadOptions) {
     this.#table = table
-    this.#files = new CheckpointFiles(placeOf(table, options.checkpoint), options.signal)
+    this.#place = checkpointPlace(options, [table]) ?? { store: table.root.store, path: table.root.child('_silt/load') }
+    this.#files = new CheckpointFiles(this.#place, options.signal)
     this.#segments = new Segments(this.#files)
     this.#options = options
   }
@@ -51,6 +54,7 @@ export class Checkpoint {
 
   /** Gives the loader an id, unless it has one. */
   async start(): Promise<void> {
+    await checkNotSparks(this.#place, 'a glob to leave out what Spark has loaded', this.#options.signal)
     await this.#files.create(IDENTITY, { appId: `siltlake-load-${crypto.randomUUID()}` } satisfies Identity)
   }
 
@@ -82,11 +86,12 @@ export class Checkpoint {
   }
 
   /** Records the next batch: the open one if it has just these files, and otherwise a new one that replaces it. */
-  async plan({ seen }: Position, files: readonly PlannedFile[]): Promise<Plan> {
+  async plan({ seen, snapshot }: Position, files: readonly PlannedFile[]): Promise<Plan> {
     for (let newest = Math.max(seen.batch, ...(await listPlans(this.#files)).slice(-1)); ; newest++) {
       const open = await this.#openPlan(seen, newest)
       if (open && sameFiles(open.files, files)) return open
-      const plan = { batch: newest + 1, after: seen.batch, files, summary: await seen.summarise(newest + 1) }
+      const summary = await seen.summarise(newest + 1)
+      const plan = { batch: newest + 1, after: seen.batch, table: markOf(snapshot), files, summary }
       if (await this.#files.create(planName(plan.batch), plan)) return plan
     }
   }
@@ -127,15 +132,25 @@ export class Checkpoint {
   async #batchWithoutTxn({ snapshot, appId }: Omit<Position, 'seen'>): Promise<number> {
     const isValid = ({ tableId, batch }: Partial<Receipt>): boolean =>
       typeof tableId === 'string' && Number.isSafeInteger(batch)
-    const receipt = appId && (await this.#files.read<Receipt>(RECEIPT, isValid))
-    if (!receipt) return 0
-    const { location } = this.#table
-    const sameTable = receipt.tableId === snapshot?.id
-    if (sameTable && (await listPlans(this.#files)).at(-1) === receipt.batch) return receipt.batch
-    if (sameTable || snapshot?.properties['delta.setTransactionRetentionDuration'] !== undefined)
-      throw this.#files.mismatch(`has batches of which ${location} no longer says whether they committed`)
-    if (this.#options.checkpoint === undefined) return 0
-    throw this.#files.mismatch(`belongs to another table than the one at ${location}`)
+    if (!appId) return 0
+    const receipt = await this.#files.read<Receipt>(RECEIPT, isValid)
+    const newest = (await listPlans(this.#files)).at(-1)
+    if (!receipt && newest === undefined) return 0
+    const sameTable = receipt !== undefined && receipt.tableId === snapshot?.id
+    if (sameTable && newest === receipt.batch) return newest
+    if (snapshot && (sameTable || expiresTxns(snapshot)))
+      return this.#batchInLog(snapshot, appId, await readPlan(this.#files, newest ?? 0), !receipt)
+    if (!receipt || this.#options.checkpoint === undefined) return 0
+    throw this.#files.mismatch(`belongs to another table than the one at ${this.#table.location}`)
+  }
+
+  /** The commits since the newest plan say whether it, or a rival, has committed. */
+  async #batchInLog(snapshot: TableSnapshot, appId: string, plan: Plan | undefined, isFirst: boolean): Promise<number> {
+    const found = await txnSince(snapshot, appId, plan?.table, this.#options.signal)
+    if (typeof found === 'number') return found
+    const isOwn = plan?.table ? plan.table.id === snapshot.id : isFirst
+    if (found === 'none' && plan && isOwn) return plan.after
+    throw this.#files.mismatch(`has batches of which ${snapshot.location} no longer says whether they committed`)
   }
 
   async #readSeen(batch: number): Promise<SeenFiles> {
@@ -156,11 +171,4 @@ export class Checkpoint {
     }
     throw this.#files.mismatch(`no longer says which files ${this.#table.location} has loaded up to batch ${batch}`)
   }
-}
-
-/** A URL in the table's own store uses that store, and so its credentials. */
-function placeOf({ root }: TableHandle, location: string | undefined): Place {
-  if (location === undefined) return { store: root.store, path: root.child('_silt/load') }
-  const path = isUrl(location) ? pathInStore(root.store, location) : undefined
-  return path === undefined ? resolveLocation(location) : { store: root.store, path }
 }

@@ -13,10 +13,6 @@ export class CheckpointFiles {
 
   constructor(place: Place, signal: AbortSignal | undefined) {
     this.location = displayPlace(place)
-    if (!place.store.create) {
-      const message = `Cannot keep a checkpoint in ${this.location}: its store cannot create a file only if it is absent`
-      throw new DeltaError('UNSUPPORTED_STORE', message, { path: this.location })
-    }
     this.#store = place.store as Required<Store>
     this.#path = place.path
     this.#call = { signal }

@@ -1,3 +1,4 @@
+import type { TableMark } from '@siltlake/write/internal'
 import type { CheckpointFiles } from './files.ts'
 
 export interface PlannedFile {
@@ -33,6 +34,8 @@ export interface Plan {
   readonly batch: number
   /** 0 for a first batch. */
   readonly after: number
+  /** Absent if there was no table yet. */
+  readonly table?: TableMark
   readonly files: readonly PlannedFile[]
   readonly summary?: Summary
 }
@@ -53,7 +56,8 @@ export async function listPlans(files: CheckpointFiles): Promise<number[]> {
 
 export function readPlan(files: CheckpointFiles, batch: number): Promise<Plan | undefined> {
   return files.read<Plan>(planName(batch), (plan) => {
-    const { after = NaN, files: planned, summary } = plan
+    const { after = NaN, files: planned, summary, table } = plan
+    if (table !== undefined && !(typeof table?.id === 'string' && Number.isSafeInteger(table.version))) return false
     const isFile = (file: PlannedFile): boolean =>
       typeof file?.name === 'string' && Number.isSafeInteger(file.size) && Number.isSafeInteger(file.modifiedAt)
     const follows = plan.batch === batch && Number.isSafeInteger(after) && after >= 0 && after < batch

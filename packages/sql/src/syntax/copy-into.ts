@@ -26,7 +26,8 @@ export function readCopyInto(parser: Parser): CopyInto {
   if (parser.sees('WITH')) throw parser.unsupported("COPY INTO takes no credentials; it uses the process's own")
   if (select) parser.expect(')')
   const format = readFormat(parser)
-  if (parser.sees('VALIDATE')) throw parser.unsupported('COPY INTO has no VALIDATE; a load that fails changes nothing')
+  if (parser.sees('VALIDATE'))
+    throw parser.unsupported('COPY INTO has no VALIDATE; a load that fails can be run again, and repeats no file')
   const files = acceptSetting(parser, 'FILES') ? parser.group(() => parser.string()) : undefined
   const pattern = !files && acceptSetting(parser, 'PATTERN') ? parser.string() : undefined
   const formatOptions = parser.accept('FORMAT_OPTIONS') ? readProperties(parser) : {}

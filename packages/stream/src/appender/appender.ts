@@ -3,14 +3,14 @@ import type { TableRef } from '@siltlake/log'
 import { resolveTable, type TableHandle } from '@siltlake/log/internal'
 import { writeOptionsOf } from '../sink-options.ts'
 import { invalid } from '../stream.ts'
-import { type Appended, type Call, takeRows } from './call.ts'
+import { type AppendResult, type Call, takeRows } from './call.ts'
 import { Committer } from './committer.ts'
 import { type AppenderOptions, type Limits, limitsOf } from './options.ts'
 
 /** Takes rows from any number of concurrent callers, and commits them in batches, in the order of the calls. */
 export interface Appender<Input = object> {
   /** Resolves once the rows are committed. They go in together or not at all, and a bad row fails no other call. */
-  append(rows: Input | readonly Input[]): Promise<Appended>
+  append(rows: Input | readonly Input[]): Promise<AppendResult>
   /** Resolves once the buffer has room. A producer that does not wait for commits waits for this. */
   ready(): Promise<void>
   /** Commits what is buffered now. Resolves once every earlier call has its outcome, which that call reports. */
@@ -61,12 +61,12 @@ class BufferedAppender implements Appender<unknown> {
     return this.#pending.rows
   }
 
-  append(given: unknown): Promise<Appended> {
+  append(given: unknown): Promise<AppendResult> {
     return new Promise((resolve, reject) => {
       this.#checkOpen()
       const { rows, bytes } = takeRows(given)
       if (rows.length === 0) return resolve({ version: -1, warnings: [] })
-      const committed = (result: Appended): void => {
+      const committed = (result: AppendResult): void => {
         this.#committedRows += rows.length
         resolve(result)
       }

@@ -2,7 +2,7 @@ import { isRecord, requireRow, type Warning } from '@siltlake/core/internal'
 import { RowCopies } from '@siltlake/write/internal'
 
 /** The commit that took a call's rows. */
-export interface Appended {
+export interface AppendResult {
   /** A version that has the rows; -1 for a call with none. */
   readonly version: number
   readonly warnings: readonly Warning[]
@@ -13,7 +13,7 @@ export interface Call {
   readonly rows: readonly object[]
   readonly bytes: number
   readonly arrivedAt: number
-  resolve(result: Appended): void
+  resolve(result: AppendResult): void
   reject(error: unknown): void
 }
 

@@ -2,7 +2,7 @@ import { DeltaError, hasCode } from '@siltlake/core/internal'
 import type { TableHandle } from '@siltlake/log/internal'
 import { write, type WriteOptions } from '@siltlake/write'
 import { isRetryable, withRetries } from '../retry.ts'
-import type { Appended, Call } from './call.ts'
+import type { AppendResult, Call } from './call.ts'
 import { findFaults, halves, mayBeRowFault } from './screen.ts'
 
 /** Commits groups of calls, one group at a time, and settles every call. */
@@ -43,7 +43,7 @@ export class Committer {
   }
 
   /** Every attempt has the same `txn`, so one that follows an unknown outcome cannot add the rows again. */
-  async #write(rows: readonly object[]): Promise<Appended> {
+  async #write(rows: readonly object[]): Promise<AppendResult> {
     const options = { ...this.#options, txn: { appId: this.#appId, version: this.#sequence++ } }
     let doubt: DeltaError | undefined
     const mayRetry = (error: unknown): boolean => {

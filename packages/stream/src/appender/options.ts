@@ -1,6 +1,5 @@
-import { checkCount, checkOptions, type OperationOptions, type Row } from '@siltlake/core/internal'
+import { checkCount, checkMillis, checkOptions, type OperationOptions, type Row } from '@siltlake/core/internal'
 import { checkChoice } from '@siltlake/write/internal'
-import { checkMillis } from '../run/options.ts'
 import { SINK_OPTIONS, type SinkOptions } from '../sink-options.ts'
 
 /** A commit starts when the buffer reaches any of the three limits, or as soon after as the one before it is done. */
@@ -25,7 +24,7 @@ export function limitsOf(options: AppenderOptions): Limits {
   const { maxRows = 10_000, maxBytes = 16 * 2 ** 20, maxDelay = 1000, whenFull = 'wait' } = options
   checkCount('maxRows', maxRows, 1)
   checkCount('maxBytes', maxBytes, 1)
-  checkMillis('maxDelay', maxDelay, 0)
+  checkMillis('maxDelay', maxDelay)
   checkChoice('whenFull', whenFull, ['wait', 'fail'])
   return { maxRows, maxBytes, maxDelay, whenFull }
 }

@@ -1,6 +1,7 @@
 import { mapAll } from '@siltlake/compute/internal'
 import { DeltaError, hasCode } from '@siltlake/core/internal'
 import { baseName, displayPlace, joinPath, type Place } from '@siltlake/storage/internal'
+import { checkNotSparks } from '@siltlake/write/internal'
 import {
   type CheckpointRecord,
   idPrefix,
@@ -24,10 +25,6 @@ export class Checkpoint {
 
   constructor(place: Place, signal: AbortSignal | undefined) {
     this.location = displayPlace(place)
-    if (!place.store.create) {
-      const message = `Cannot keep a checkpoint at ${this.location}: its store cannot create a file only if it is absent`
-      throw new DeltaError('UNSUPPORTED_STORE', message, { path: this.location })
-    }
     this.files = new StateFiles({ store: place.store, path: joinPath(place.path, 'state') }, signal)
     this.#place = place
     this.#folder = joinPath(place.path, 'batches')
@@ -46,12 +43,8 @@ export class Checkpoint {
     }
   }
 
-  /** Taking Spark's checkpoint for an empty one would repeat every row that its stream has read. */
-  async checkNotSparks(): Promise<void> {
-    const { store, path } = this.#place
-    if (!(await store.stat(joinPath(path, 'metadata'), { signal: this.#signal }))) return
-    const message = `${this.location} looks like a checkpoint of Spark's, which cannot be read. Use a new folder, and from to say where to start`
-    throw new DeltaError('CHECKPOINT_MISMATCH', message, { path: this.location })
+  checkNotSparks(): Promise<void> {
+    return checkNotSparks(this.#place, 'from to say where to start', this.#signal)
   }
 
   async planned(batchId: number): Promise<Planned | undefined> {

@@ -1,4 +1,5 @@
 import { crc32, decodeUtf8, DeltaError, encodeUtf8, isRecord } from '@siltlake/core/internal'
+import type { TableMark } from '@siltlake/write/internal'
 
 const FORMAT = 'siltlake-stream'
 const FORMAT_VERSION = 1
@@ -22,6 +23,8 @@ export interface Planned extends BatchRecord {
   readonly inputFiles: number
   /** False for a batch that only moves past commits with nothing to read. */
   readonly delivers: boolean
+  /** The table that the batch is for, if there is one yet. */
+  readonly target?: TableMark
 }
 
 /** Written once the consumer is done with a batch. */

@@ -34,7 +34,6 @@ export function delayOf(watermark: Watermark): bigint {
 /** The event time of one side's rows, as whole numbers. */
 export class EventTime {
   readonly path: readonly string[]
-  readonly delay: bigint
   readonly #expr: Bound
 
   constructor(watermark: Watermark, schema: StructType) {
@@ -47,7 +46,6 @@ export class EventTime {
       invalid(`As ${column} is ${formatType(expr.type)}, the delay of its watermark must be ${wanted}`)
     }
     this.path = expr.path
-    this.delay = delayOf(watermark)
     this.#expr = expr
   }
 

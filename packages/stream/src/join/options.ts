@@ -30,7 +30,7 @@ export interface Watermark<Output = Row> {
   readonly delay: string | number | bigint
 }
 
-export interface StreamJoinOptions<
+export interface JoinStreamsOptions<
   Left = Row,
   Right = Row,
   Type extends JoinType = JoinType,

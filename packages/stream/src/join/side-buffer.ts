@@ -100,14 +100,14 @@ export class SideBuffer {
     if (outer) this.#matched = new Uint8Array(bitmapBytes(this.#freshStart + this.fresh.length))
   }
 
-  /** The clocks after this batch. The watermark waits while rows come in no order of time. */
-  clocks(waits: boolean): Omit<BufferState, 'segments'> {
+  /** The clocks after this batch. Without a delay the watermark waits, as while rows come in no order of time. */
+  clocks(delay: string | undefined): Omit<BufferState, 'segments'> {
     const { newest: before, watermark } = this.#state
     const known = before === undefined ? undefined : { least: BigInt(before), most: BigInt(before) }
     const newest = union(known, this.freshTimes)?.most
-    if (newest === undefined || !this.#options.time) return {}
-    const reached = newest - this.#options.time.delay
-    const holds = waits || (watermark !== undefined && reached < BigInt(watermark))
+    if (newest === undefined) return {}
+    const reached = delay === undefined ? undefined : newest - BigInt(delay)
+    const holds = reached === undefined || (watermark !== undefined && reached < BigInt(watermark))
     return { newest: `${newest}`, watermark: holds ? watermark : `${reached}` }
   }
 

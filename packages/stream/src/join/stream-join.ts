@@ -20,7 +20,7 @@ import {
   type JoinSide,
   type JoinType,
   keepsUnmatched,
-  type StreamJoinOptions,
+  type JoinStreamsOptions,
 } from './options.ts'
 import { type BufferState, SideBuffer } from './side-buffer.ts'
 import { closing, spooledOutput } from './spools.ts'
@@ -38,9 +38,9 @@ export function joinStreams<
 >(
   left: Stream<Left>,
   right: Stream<Right>,
-  options: StreamJoinOptions<NoInfer<Left>, NoInfer<Right>, Type, Columns>,
+  options: JoinStreamsOptions<NoInfer<Left>, NoInfer<Right>, Type, Columns>,
 ): Stream<JoinedRow<Left, Right, Type, Columns>>
-export function joinStreams(left: Stream<unknown>, right: Stream<unknown>, given: StreamJoinOptions): Stream<unknown> {
+export function joinStreams(left: Stream<unknown>, right: Stream<unknown>, given: JoinStreamsOptions): Stream<unknown> {
   const inputs = { left: definitionOf(left), right: definitionOf(right) }
   const checked = checkJoinOptions('joinStreams', given, ['inner', 'left', 'right', 'full'], ['watermarks'])
   const options = { ...checked, watermarks: checkWatermarks(checked) }
@@ -54,6 +54,7 @@ export function joinStreams(left: Stream<unknown>, right: Stream<unknown>, given
       ...SIDES.map((side) => [options.watermarks?.[side].column, inputs[side].query]),
     ],
     buffers: true,
+    tables: SIDES.flatMap((side) => inputs[side].tables),
     open: (context) =>
       new StreamJoin(
         bySide((side) => inputs[side].open(context)),
@@ -63,7 +64,7 @@ export function joinStreams(left: Stream<unknown>, right: Stream<unknown>, given
   })
 }
 
-function checkWatermarks({ watermarks, type = 'inner' }: StreamJoinOptions): StreamJoinOptions['watermarks'] {
+function checkWatermarks({ watermarks, type = 'inner' }: JoinStreamsOptions): JoinStreamsOptions['watermarks'] {
   if (watermarks === undefined) {
     if (type !== 'inner') invalid(`A ${type} join needs watermarks, to know when a row can no longer match`)
     return undefined
@@ -78,6 +79,14 @@ function checkWatermarks({ watermarks, type = 'inner' }: StreamJoinOptions): Str
 
 type JoinState = Sides<BufferState & { readonly input: unknown }>
 
+interface JoinPlan extends Sides<unknown> {
+  /**
+   * The watermarks' delays. They decide which outer rows a batch gives, and the options may differ when it is run
+   * again. A batch with no input has none, as it is not given and so must release no rows.
+   */
+  readonly delays?: Sides<string>
+}
+
 /** What one batch works with. */
 interface Work {
   readonly join: BoundJoin
@@ -86,30 +95,32 @@ interface Work {
   readonly output: Spool
 }
 
-class StreamJoin implements Operator<JoinState, Sides<unknown>> {
+class StreamJoin implements Operator<JoinState, JoinPlan> {
   readonly #inputs: Sides<Operator>
-  readonly #options: StreamJoinOptions
+  readonly #options: JoinStreamsOptions
   readonly #context: RunContext
 
-  constructor(inputs: Sides<Operator>, options: StreamJoinOptions, context: RunContext) {
+  constructor(inputs: Sides<Operator>, options: JoinStreamsOptions, context: RunContext) {
     this.#inputs = inputs
     this.#options = options
     this.#context = context
   }
 
-  async plan(state: JoinState | undefined): Promise<Step<Sides<unknown>>> {
+  async plan(state: JoinState | undefined): Promise<Step<JoinPlan>> {
     const left = await this.#inputs.left.plan(state?.left.input)
     const right = await this.#inputs.right.plan(state?.right.input)
-    const plan = { left: left.plan, right: right.plan }
-    return { plan, moves: left.moves || right.moves, inputFiles: left.inputFiles + right.inputFiles }
+    const { watermarks } = this.#options
+    const inputFiles = left.inputFiles + right.inputFiles
+    const delays = watermarks && inputFiles > 0 ? bySide((side) => `${delayOf(watermarks[side])}`) : undefined
+    return { plan: { left: left.plan, right: right.plan, delays }, moves: left.moves || right.moves, inputFiles }
   }
 
-  async schemaOf(plan: Sides<unknown>): Promise<StructType> {
+  async schemaOf(plan: JoinPlan): Promise<StructType> {
     const { left, right } = this.#inputs
     return this.#bind({ left: await left.schemaOf(plan.left), right: await right.schemaOf(plan.right) }).join.schema
   }
 
-  run(state: JoinState | undefined, plan: Sides<unknown>, batchId: number): Promise<BatchOutput<JoinState>> {
+  run(state: JoinState | undefined, plan: JoinPlan, batchId: number): Promise<BatchOutput<JoinState>> {
     return closing(async (own) => {
       const open = async (side: JoinSide): Promise<BatchOutput<unknown>> =>
         own(await this.#inputs[side].run(state?.[side].input, plan[side], batchId))
@@ -124,7 +135,7 @@ class StreamJoin implements Operator<JoinState, Sides<unknown>> {
         const work = { join, buffers, reach, output }
         for (const side of SIDES) await buffers[side].receive(inputs[side].batches())
         for (const side of SIDES) await this.#matchFresh(work, side)
-        const clocks = bySide((side) => buffers[side].clocks(inputs[side].inSnapshot))
+        const clocks = bySide((side) => buffers[side].clocks(inputs[side].inSnapshot ? undefined : plan.delays?.[side]))
         const settled = async (side: JoinSide): Promise<JoinState[JoinSide]> => {
           const segments = await settle(work, side, clocks[OTHER[side]].watermark)
           return { input: inputs[side].state, ...clocks[side], segments }

@@ -28,6 +28,7 @@ export function joinTable(stream: Stream<unknown>, table: TableRef, given: JoinO
     shape: `lookup(${input.shape})`,
     query: [...joinQuery(options), options.columns, input.query],
     buffers: input.buffers,
+    tables: [...input.tables, handle],
     open: (context) => new TableJoin(input.open(context), handle, options, context.signal),
   })
 }

@@ -3,7 +3,7 @@ import type { ScanRow } from '@siltlake/scan'
 import { withRetries } from '../retry.ts'
 import { definitionOf, invalid, type Stream } from '../stream.ts'
 import type { MicroBatch } from './micro-batch.ts'
-import { type BatchOptions, checkRunOptions } from './options.ts'
+import { type MicroBatchOptions, checkRunOptions } from './options.ts'
 import { Run, type StreamResult } from './run.ts'
 
 /**
@@ -12,9 +12,12 @@ import { Run, type StreamResult } from './run.ts'
  */
 export function microBatches<Output = Row, Style extends ValueStyle = 'exact'>(
   stream: Stream<Output>,
-  options?: BatchOptions<Style>,
+  options?: MicroBatchOptions<Style>,
 ): AsyncIterable<MicroBatch<ScanRow<Output, undefined, Style>>>
-export function microBatches(stream: Stream<unknown>, given: BatchOptions = {}): AsyncIterable<MicroBatch<unknown>> {
+export function microBatches(
+  stream: Stream<unknown>,
+  given: MicroBatchOptions = {},
+): AsyncIterable<MicroBatch<unknown>> {
   checkRunOptions('microBatches', given, ['values'])
   const [definition, options] = [definitionOf(stream), { ...given }]
   return { [Symbol.asyncIterator]: () => new Run(definition, options).batches() }
@@ -27,12 +30,12 @@ export function microBatches(stream: Stream<unknown>, given: BatchOptions = {}):
 export function foreachBatch<Output = Row, Style extends ValueStyle = 'exact'>(
   stream: Stream<Output>,
   handle: (batch: MicroBatch<ScanRow<Output, undefined, Style>>) => unknown,
-  options?: BatchOptions<Style>,
+  options?: MicroBatchOptions<Style>,
 ): Promise<StreamResult>
 export async function foreachBatch(
   stream: Stream<unknown>,
   handle: (batch: MicroBatch<never>) => unknown,
-  options: BatchOptions = {},
+  options: MicroBatchOptions = {},
 ): Promise<StreamResult> {
   checkRunOptions('foreachBatch', options, ['values'])
   if (typeof handle !== 'function') invalid('foreachBatch needs a function to call with each batch')

@@ -4,7 +4,7 @@ import { lazyRows, type OpenRows } from '@siltlake/scan/internal'
 import type { StateFile } from '../checkpoint/state-files.ts'
 import type { Planned } from '../checkpoint/records.ts'
 import type { BatchOutput } from '../stream.ts'
-import type { BatchOptions } from './options.ts'
+import type { MicroBatchOptions } from './options.ts'
 
 export interface StreamMetrics {
   /** The files that were read from streamed tables. */
@@ -41,7 +41,7 @@ export function lend(
   record: Planned,
   output: BatchOutput<unknown>,
   files: readonly StateFile[],
-  { values, signal }: BatchOptions,
+  { values, signal }: MicroBatchOptions,
 ): { batch: MicroBatch; expire: () => void } {
   const { batchId: id } = record
   let expired = false

@@ -1,22 +1,23 @@
 import { DeltaError, messageOf, pause, throwIfAborted, type Warning } from '@siltlake/core/internal'
+import type { TableHandle } from '@siltlake/log/internal'
 import { memoryStore } from '@siltlake/storage'
-import { resolveLocation } from '@siltlake/storage/internal'
+import { checkpointPlace, markOf } from '@siltlake/write/internal'
 import { Checkpoint } from '../checkpoint/checkpoint.ts'
 import type { CheckpointRecord, Planned, Processed } from '../checkpoint/records.ts'
 import { type BatchOutput, invalid, type Operator, type StreamDefinition } from '../stream.ts'
 import { lend, type MicroBatch, stateMetrics, type StreamMetrics } from './micro-batch.ts'
-import type { BatchOptions } from './options.ts'
+import type { MicroBatchOptions } from './options.ts'
 
-/** A consumer that knows which batches it has. */
+/** A table that knows which batches it has. */
 export interface Target {
+  readonly table: TableHandle
   /** The batches before `record` that it lacks, oldest first. */
   missing(record: CheckpointRecord, checkpoint: Checkpoint): Promise<Planned[]>
 }
 
 /** What a run did. */
 export interface StreamResult {
-  readonly batches: number
-  readonly metrics: StreamMetrics
+  readonly metrics: StreamMetrics & { readonly numBatches: number }
   readonly warnings: readonly Warning[]
 }
 
@@ -28,7 +29,7 @@ const MOST_WARNINGS = 100
 /** One run of a stream: plan a batch, record the plan, give the batch, record that. */
 export class Run {
   readonly #stream: StreamDefinition
-  readonly #options: BatchOptions
+  readonly #options: MicroBatchOptions
   readonly #target: Target | undefined
   readonly #checkpoint: Checkpoint
   readonly #operator: Operator
@@ -37,12 +38,12 @@ export class Run {
   #batches = 0
   #metrics: StreamMetrics = { numInputFiles: 0, numLateRows: 0, numStateRows: 0, numStateBytes: 0 }
 
-  constructor(stream: StreamDefinition, options: BatchOptions, target?: Target) {
-    const { checkpoint, checkpointStorage, trigger, signal } = options
+  constructor(stream: StreamDefinition, options: MicroBatchOptions, target?: Target) {
+    const { checkpoint, trigger, signal } = options
     if (stream.buffers && checkpoint === undefined)
       invalid('A join of two streams needs a checkpoint to keep its rows in')
-    const place =
-      checkpoint === undefined ? { store: memoryStore(), path: 'run' } : resolveLocation(checkpoint, checkpointStorage)
+    const tables = target ? [target.table, ...stream.tables] : stream.tables
+    const place = checkpointPlace(options, tables) ?? { store: memoryStore(), path: 'run' }
     this.#stream = stream
     this.#options = { ...options }
     this.#target = target
@@ -52,7 +53,7 @@ export class Run {
   }
 
   get result(): StreamResult {
-    return { batches: this.#batches, metrics: this.#metrics, warnings: [...this.#warnings.values()] }
+    return { metrics: { numBatches: this.#batches, ...this.#metrics }, warnings: [...this.#warnings.values()] }
   }
 
   warn(warnings: readonly Warning[]): void {
@@ -112,6 +113,7 @@ export class Run {
       inputFiles,
       // The first batch creates a target table, so that other streams can start to read it.
       delivers: inputFiles > 0 || (!last && this.#target !== undefined),
+      target: markOf(await this.#target?.table.latest({ signal: this.#options.signal })),
     })
   }
 

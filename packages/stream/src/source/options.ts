@@ -6,7 +6,9 @@ import { checkReadOptions, copyOptions } from '@siltlake/scan/internal'
 import { checkChoice } from '@siltlake/write/internal'
 import { invalid } from '../stream.ts'
 
-export interface SourceOptions<Columns extends readonly string[] | string | undefined = readonly string[] | string> {
+export interface StreamChangesOptions<
+  Columns extends readonly string[] | string | undefined = readonly string[] | string,
+> {
   /**
    * Where a new checkpoint starts: a version, the first one committed at or after a time, or `latest` for only what
    * is yet to come. By default the table's present rows come first.
@@ -24,9 +26,9 @@ export interface SourceOptions<Columns extends readonly string[] | string | unde
   readonly maxBytesPerBatch?: number
 }
 
-export interface TableSourceOptions<
+export interface StreamTableOptions<
   Columns extends readonly string[] | string | undefined = readonly string[] | string,
-> extends SourceOptions<Columns> {
+> extends StreamChangesOptions<Columns> {
   /** Passes over commits that update or delete rows, with any rows that they add, in place of failing. */
   readonly skipChangeCommits?: boolean
 }
@@ -34,7 +36,7 @@ export interface TableSourceOptions<
 export type SourceKind = 'table' | 'changes'
 
 /** Gives a copy, as the options are used long after the call. */
-export function checkSourceOptions(kind: SourceKind, options: TableSourceOptions): TableSourceOptions {
+export function checkSourceOptions(kind: SourceKind, options: StreamTableOptions): StreamTableOptions {
   const name = kind === 'table' ? 'streamTable' : 'streamChanges'
   const own = ['from', 'maxFilesPerBatch', 'maxBytesPerBatch', ...(kind === 'table' ? ['skipChangeCommits'] : [])]
   checkReadOptions(name, options, own)
@@ -61,9 +63,9 @@ const USUAL_FILES = 1000
 export class Allowance {
   files = 0
   #bytes = 0
-  readonly #options: SourceOptions
+  readonly #options: StreamChangesOptions
 
-  constructor(options: SourceOptions) {
+  constructor(options: StreamChangesOptions) {
     this.#options = options
   }
 

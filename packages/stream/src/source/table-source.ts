@@ -12,7 +12,7 @@ import {
 import { bindColumns, planQuery, readFiles } from '@siltlake/scan/internal'
 import type { BatchOutput, Operator, RunContext, Step } from '../stream.ts'
 import { checkFeedIsOn, Commits } from './commits.ts'
-import { Allowance, type SourceKind, type TableSourceOptions } from './options.ts'
+import { Allowance, type SourceKind, type StreamTableOptions } from './options.ts'
 import { checkSameSource, definitionFrom, lastVersionRead, layoutAt, type Position } from './position.ts'
 import { compareCursors, type FileCursor, SnapshotFiles } from './snapshot-files.ts'
 
@@ -35,7 +35,7 @@ interface Rows {
 export class TableSource implements Operator<Position, SourcePlan> {
   readonly #kind: SourceKind
   readonly #table: TableHandle
-  readonly #options: TableSourceOptions
+  readonly #options: StreamTableOptions
   readonly #context: RunContext
   readonly #commits: Commits
   #lastVersion: number | undefined
@@ -43,7 +43,7 @@ export class TableSource implements Operator<Position, SourcePlan> {
   #seen: TableSnapshot | undefined
   #initial: SnapshotFiles | undefined
 
-  constructor(kind: SourceKind, table: TableHandle, options: TableSourceOptions, context: RunContext) {
+  constructor(kind: SourceKind, table: TableHandle, options: StreamTableOptions, context: RunContext) {
     this.#kind = kind
     this.#table = table
     this.#options = options
@@ -108,7 +108,7 @@ export class TableSource implements Operator<Position, SourcePlan> {
     return { tableId: latest.id, version, index: 0, snapshot, definition: definitionFrom(first.layout) }
   }
 
-  async #firstVersion(latest: TableSnapshot, from: NonNullable<TableSourceOptions['from']>): Promise<number> {
+  async #firstVersion(latest: TableSnapshot, from: NonNullable<StreamTableOptions['from']>): Promise<number> {
     const next = latest.version + 1
     const bound = from === 'latest' ? next : parseBound('from', from)
     if (bound === next) return next
