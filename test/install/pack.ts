@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { TestProject } from 'vitest/node'
 import { packages, ROOT } from '../examples.ts'
-import { manifestOf, pnpm } from './tools.ts'
+import { manifestOf, run } from './tools.ts'
 
 export default function setup({ provide }: TestProject) {
   const folder = mkdtempSync(join(tmpdir(), 'siltlake-tarballs-'))
   const published = [...packages, manifestOf('apps/cli')]
-  pnpm(ROOT, ...published.flatMap(({ name }) => ['--filter', name]), 'pack', '--pack-destination', folder)
+  run(ROOT, process.execPath, 'scripts/pack.js', folder)
   const fileOf = ({ name, version }) => join(folder, `${name.replace('@', '').replace('/', '-')}-${version}.tgz`)
   provide('tarballs', Object.fromEntries(published.map((manifest) => [manifest.name, fileOf(manifest)])))
   return () => rmSync(folder, { recursive: true })
