@@ -6,6 +6,8 @@ import { onTestFinished } from 'vitest'
 export * from './arbitraries.ts'
 export * from './checks.ts'
 export * from './hand-log.ts'
+export * from './mutations.ts'
+export * from './random.ts'
 export * from './stores.ts'
 export * from './web-server.ts'
 

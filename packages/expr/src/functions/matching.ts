@@ -3,6 +3,7 @@ import { coerceArgument, constantOf, TEXT_OR_BYTES } from '../bind/coerce.ts'
 import { type Bound, literal, strictCall } from '../bound.ts'
 import { booleanColumn } from '../evaluate/truth.ts'
 import { failure, mismatch, unlessFailing } from '../failure.ts'
+import { matchingSteps, tooMuchBacktracking } from '../limits.ts'
 import { BOOLEAN, STRING } from '../types/sql-types.ts'
 import { type CallSite, type FunctionDefinition, type Functions, rewrite } from './definition.ts'
 import { rememberLast } from './remember.ts'
@@ -13,6 +14,21 @@ type ByteTest = (bytes: Uint8Array, start: number, end: number, part: Uint8Array
 function occursAt(bytes: Uint8Array, at: number, part: Uint8Array): boolean {
   for (let i = 0; i < part.length; i++) if (bytes[at + i] !== part[i]) return false
   return true
+}
+
+const LONGEST_TRIED_EVERYWHERE = 64
+
+/** Knuth-Morris-Pratt, whose time does not grow with the product of the lengths. */
+function containsLong(bytes: Uint8Array, start: number, end: number, part: Uint8Array): boolean {
+  const borders = new Int32Array(part.length)
+  const extend = (matched: number, byte: number): number => {
+    while (matched > 0 && part[matched] !== byte) matched = borders[matched - 1]
+    return part[matched] === byte ? matched + 1 : 0
+  }
+  for (let at = 1; at < part.length; at++) borders[at] = extend(borders[at - 1], part[at])
+  let matched = 0
+  for (let at = start; at < end && matched < part.length; at++) matched = extend(matched, bytes[at])
+  return matched === part.length
 }
 
 function testColumn({ length, values, offsets }: Column, part: Uint8Array, test: ByteTest): Bitmap {
@@ -78,9 +94,10 @@ function parseLike(pattern: string, escape: string): number[] {
 }
 
 /** Goes back only to the latest `%`, so that no pattern takes exponential time. */
-function matchesLike(text: string, steps: readonly number[]): boolean {
+function matchesLike(text: string, pattern: string, steps: readonly number[]): boolean {
   const after = (at: number): number => at + ((text.codePointAt(at) as number) > 0xffff ? 2 : 1)
   let step = 0
+  let allowed = matchingSteps(text.length)
   for (let at = 0, runStep = -1, runEnd = 0; at < text.length;) {
     if (steps[step] === ANY_RUN) {
       runStep = ++step
@@ -90,6 +107,8 @@ function matchesLike(text: string, steps: readonly number[]): boolean {
       at = after(at)
     } else if (runStep < 0) return false
     else {
+      allowed -= step - runStep
+      if (allowed < 0) throw tooMuchBacktracking(pattern, text.length)
       step = runStep
       at = runEnd = after(runEnd)
     }
@@ -130,6 +149,7 @@ export const MATCHING: Functions = {
   startswith: partTest((bytes, start, _, part) => occursAt(bytes, start, part)),
   endswith: partTest((bytes, _, end, part) => occursAt(bytes, end - part.length, part)),
   contains: partTest((bytes, start, end, part) => {
+    if (part.length > LONGEST_TRIED_EVERYWHERE) return containsLong(bytes, start, end, part)
     for (let at = start; at <= end - part.length; at++) if (occursAt(bytes, at, part)) return true
     return false
   }),
@@ -140,7 +160,7 @@ export const MATCHING: Functions = {
       const parse = rememberLast((pattern: string) =>
         parseLike(pattern, constantOf('like', 'escape', args[2]) as string),
       )
-      return (text: string, pattern: string) => matchesLike(text, parse(pattern))
+      return (text: string, pattern: string) => matchesLike(text, pattern, parse(pattern))
     },
   },
   ilike: rewrite(2, 3, ([text, pattern, ...escape], site) =>

@@ -1,6 +1,7 @@
 import { arrayType, quote, type Scalar } from '@siltlake/core/internal'
 import { failure } from '../failure.ts'
-import { compileJavaRegex, type JavaRegex } from '../text/java-regex.ts'
+import { checkValueSize } from '../limits.ts'
+import { compileJavaRegex, type JavaRegex, type Match } from '../text/java-regex.ts'
 import { BOOLEAN, INTEGER, STRING } from '../types/sql-types.ts'
 import { type FunctionDefinition, type Functions, type Signature, signature } from './definition.ts'
 import { rememberLast } from './remember.ts'
@@ -22,19 +23,8 @@ function withRegex(
   }
 }
 
-/** Unlike `matchAll`, this does not copy the expression for every row. */
-function findAll(text: string, { regex }: JavaRegex, most = Infinity, from = 0): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = []
-  regex.lastIndex = from
-  for (let match; matches.length < most && (match = regex.exec(text));) {
-    matches.push(match)
-    if (match[0] === '') regex.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1
-  }
-  return matches
-}
-
-function groupOf(match: RegExpExecArray, { groupCount }: JavaRegex, number: number): string {
-  if (number >= 0 && number <= groupCount) return (number === 0 ? match[0] : match.groups?.[`g${number}`]) ?? ''
+function groupOf(match: Match, { groupCount }: JavaRegex, number: number): string {
+  if (number >= 0 && number <= groupCount) return match[number] ?? ''
   throw failure(
     'INVALID_PARAMETER_VALUE',
     `The pattern has no group ${number}; its groups are 0 to ${groupCount}`,
@@ -42,7 +32,7 @@ function groupOf(match: RegExpExecArray, { groupCount }: JavaRegex, number: numb
   )
 }
 
-function expand(replacement: string, match: RegExpExecArray, pattern: JavaRegex): string {
+function expand(replacement: string, match: Match, pattern: JavaRegex): string {
   return replacement.replace(/\\([^])|\$(\d+)|\$\{(\w+)\}|[\\$]/g, (_, character?: string, digits = '', name = '') => {
     if (character !== undefined) return character
     let length = digits.length
@@ -60,18 +50,19 @@ function replaceAll(text: string, pattern: JavaRegex, replacement: string, posit
     throw failure('INVALID_PARAMETER_VALUE', `The position must be positive, not ${position}`, String(position))
   if (position > 1 && position > characterCount(text)) return text
   let [result, end] = ['', 0]
-  for (const match of findAll(text, pattern, Infinity, offsetOf(text, position - 1))) {
+  for (const match of pattern.findAll(text, Infinity, offsetOf(text, position - 1))) {
     result += text.slice(end, match.index) + expand(replacement, match, pattern)
+    checkValueSize('regexp_replace', result.length)
     end = match.index + match[0].length
   }
   return result + text.slice(end)
 }
 
 export function split(text: string, pattern: JavaRegex, limit = -1): string[] {
-  const bySingles = pattern.regex.source === '(?:)'
+  const bySingles = pattern.text === ''
   const pieces: string[] = []
   let end = 0
-  for (const { 0: found, index } of findAll(text, pattern)) {
+  for (const { 0: found, index } of pattern.findAll(text)) {
     if (pieces.length + 1 === limit) break
     if (found === '' && (index === 0 || (bySingles && index === text.length))) continue
     pieces.push(text.slice(end, index))
@@ -83,19 +74,19 @@ export function split(text: string, pattern: JavaRegex, limit = -1): string[] {
 const STRINGS = arrayType(STRING)
 
 export const REGEX: Functions = {
-  'rlike, regexp, regexp_like': withRegex([], 2, BOOLEAN, (text, { regex }) => text.search(regex) >= 0),
+  'rlike, regexp, regexp_like': withRegex([], 2, BOOLEAN, (text, pattern) => pattern.search(text) >= 0),
   regexp_extract: withRegex([INTEGER], 2, STRING, (text, pattern, group: number = 1) => {
-    const [match] = findAll(text, pattern, 1)
+    const [match] = pattern.findAll(text, 1)
     return match ? groupOf(match, pattern, group) : ''
   }),
   regexp_extract_all: withRegex([INTEGER], 2, STRINGS, (text, pattern, group: number = 1) =>
-    findAll(text, pattern).map((match) => groupOf(match, pattern, group)),
+    pattern.findAll(text).map((match) => groupOf(match, pattern, group)),
   ),
   regexp_replace: withRegex([STRING, INTEGER], 3, STRING, replaceAll),
-  regexp_count: withRegex([], 2, INTEGER, (text, pattern) => findAll(text, pattern).length),
-  regexp_substr: withRegex([], 2, STRING, (text, pattern) => findAll(text, pattern, 1)[0]?.[0] || null),
-  regexp_instr: withRegex([INTEGER], 2, INTEGER, (text, { regex }) => {
-    const index = text.search(regex)
+  regexp_count: withRegex([], 2, INTEGER, (text, pattern) => pattern.findAll(text).length),
+  regexp_substr: withRegex([], 2, STRING, (text, pattern) => pattern.findAll(text, 1)[0]?.[0] || null),
+  regexp_instr: withRegex([INTEGER], 2, INTEGER, (text, pattern) => {
+    const index = pattern.search(text)
     return index < 0 ? 0 : characterCount(text.slice(0, index)) + 1
   }),
   split: withRegex([INTEGER], 2, STRINGS, split),

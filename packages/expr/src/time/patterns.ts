@@ -2,6 +2,7 @@
 
 import { civilFromDays, daysFromCivil, quote } from '@siltlake/core/internal'
 import { failure } from '../failure.ts'
+import { compileJavaRegex } from '../text/java-regex.ts'
 import { DAY_NAMES, dayOfYear, daysOf, midnight, MONTH_NAMES, timeOfDay, weekdayOf } from './calendar-math.ts'
 import { validDays } from './parse-time.ts'
 import { findZone, fromLocal } from './zones.ts'
@@ -196,16 +197,17 @@ export function timeFormatter(pattern: string): (micros: bigint) => string {
 export function timeParser(pattern: string, appliesZone: boolean): (text: string) => bigint | undefined {
   const pieces = piecesOf(pattern)
   if (pieces.some((piece) => piece.pattern === undefined)) invalidPattern(pattern, 'E, F, Q and q cannot be parsed')
-  const regex = new RegExp(
-    `^${pieces.map((piece) => (piece.read ? `(${piece.pattern})` : piece.pattern)).join('')}$`,
-    'i',
-  )
+  const source = pieces.map((piece) => (piece.read ? `(${piece.pattern})` : piece.pattern)).join('')
+  const regex = compileJavaRegex(`(?i${/[^ -~]/.test(pattern) ? 'u' : ''})^${source}\\z`)
   const readers = pieces.flatMap((piece) => piece.read ?? [])
   return (text) => {
-    const match = regex.exec(text)
+    const [match] = regex.findAll(text, 1)
     if (!match) return undefined
     const parsed: Parsed = {}
-    for (const [index, read] of readers.entries()) if (match[index + 1] !== undefined) read(match[index + 1], parsed)
+    for (const [index, read] of readers.entries()) {
+      const found = match[index + 1]
+      if (found !== undefined) read(found, parsed)
+    }
     const local = resolve(parsed)
     const found = findZone(parsed.zone ?? 'Z')
     return local === undefined || !found ? undefined : appliesZone ? fromLocal(local, found) : local
