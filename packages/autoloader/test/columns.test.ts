@@ -162,3 +162,41 @@ test('files as people save them give the rows of the clean one', async () => {
   const [clean, ...others] = await rows()
   expect(others).toEqual([clean, clean])
 })
+
+test('warns when a column of numbers drops leading zeros, unless a hint gives its type', async () => {
+  const { put, load } = lake()
+  await put({ 'a.csv': 'zip,x\n1234,0.5\n0,0.25\n' })
+  expect(codes(await load())).toEqual([])
+  await put({ 'b.csv': `zip\n${'1234\n'.repeat(20_000)}0123\n` })
+  expect((await load()).warnings).toEqual([
+    { code: 'LEADING_ZEROS_DROPPED', message: expect.stringMatching(/b\.csv: '0123' .* 'zip'/) },
+  ])
+  await put({ 'c.csv': 'zip\n0124\n' })
+  expect(codes(await load({ schemaHints: 'zip BIGINT' }))).toEqual([])
+})
+
+test("cells with no header pass over the loader's columns, and over one that a wider file added", async () => {
+  const { put, load, rows, handle } = lake()
+  await write(handle(), [], { schema: 'day INT, id INT, s STRING, _rescued_data STRING' })
+  for (const [day, line] of ['7,a', '8,b,wide', '9,c'].entries()) {
+    await put({ [`day=${day}/a.csv`]: `${line}\n` })
+    await load({ header: false, fileNameColumn: 'file' })
+  }
+  const found = (await rows()).map((row) => [row.day, row.id, row.s, row._rescued_data, row._c2].join())
+  expect(found.sort()).toEqual(['0,7,a,,', '1,8,b,,wide', '2,9,c,,'])
+})
+
+test('a file whose columns are all rescued is not called empty', async () => {
+  const { put, load, handle } = lake()
+  await write(handle(), [], { schema: 'id INT' })
+  await put({ 'a.csv': 'other\n1\n' })
+  expect(codes(await load({ newColumns: 'rescue' }))).toEqual(['VALUES_RESCUED'])
+})
+
+test('a stray binary file is not taken for CSV', async () => {
+  const { put, load, type } = lake()
+  await put({ 'a.csv': 'id\n1\n', 'logo.png': Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1') })
+  await expect(load()).rejects.toThrow(/logo\.png: this is not text/)
+  expect(codes(await load({ corruptFiles: 'skip' }))).toEqual(['FILE_SKIPPED'])
+  expect(await type()).toBe('struct<id:long,_rescued_data:string>')
+})

@@ -57,5 +57,8 @@ export async function detectFormat(file: InputFile, signal: AbortSignal | undefi
       `this is XML or HTML, which cannot be read; if it is CSV after all, set ${optionName('format')}`,
     )
   }
+  // Even UTF-16 has no three zeros in a row, and nearly every binary format starts with some.
+  if (String.fromCharCode(...head).includes('\0\0\0'))
+    throw fileError(file, `this is not text; if it is CSV after all, set ${optionName('format')}`)
   return 'csv'
 }

@@ -38,6 +38,8 @@ export class Rescued {
 
 export interface FileBatch extends Batch {
   readonly rescued?: Rescued
+  /** Each column of numbers that had a cell such as `007`, with the first such cell. */
+  readonly zeroLed?: readonly (readonly [column: string, cell: string])[]
 }
 
 /** Casts a typed file's rows. With `rescue`, what would change or has no column becomes null and is kept beside them. */

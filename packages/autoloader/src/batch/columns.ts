@@ -38,9 +38,8 @@ export function targetOf(table: TableHandle, snapshot: TableSnapshot | undefined
   const declared = snapshot?.schema ?? table.declaredSchema
   // A table may have been created with no columns, to be filled.
   const stored = declared?.fields.length ? declared : undefined
-  const hints = schemaOption(options.schemaHints) ?? EMPTY
   const own = [ownField(variantColumn, { kind: 'variant' }), ownField(fileNameColumn, TEXT)].flat()
-  const asked = [...hints.fields, ...own]
+  const asked = [...hintsOf(options).fields, ...own]
   if (select) return { known: structType(asked), newColumns: 'add', stored, widens: false }
   const known = mergeSchemas(stored ?? EMPTY, structType(asked), { widen: false })
   for (const { name, type } of [...asked, ...ownField(rescuedColumnOf(options), TEXT)]) {
@@ -54,6 +53,10 @@ export function targetOf(table: TableHandle, snapshot: TableSnapshot | undefined
     supports(snapshot.protocol, 'typeWidening') &&
     getProperty(table.session, snapshot.properties, 'delta.enableTypeWidening')
   return { known, newColumns: stored ? newColumns : 'add', stored, widens }
+}
+
+export function hintsOf({ schemaHints }: LoaderOptions): StructType {
+  return schemaOption(schemaHints) ?? EMPTY
 }
 
 function ownField(name: string | undefined, type: DataType): Field[] {

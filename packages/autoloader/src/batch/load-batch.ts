@@ -151,7 +151,12 @@ export class LoadBatch {
       numOutputRows: result.metrics.numOutputRows,
       numRescuedRows: maker.rescuedRows,
     }
-    const warnings = [...this.#warnings(), ...maker.warnings, ...result.warnings, ...(await this.#tidy(plan))]
+    const warnings = [
+      ...this.#warnings(maker.filled),
+      ...maker.warnings,
+      ...result.warnings,
+      ...(await this.#tidy(plan)),
+    ]
     return { ...result, metrics, warnings }
   }
 
@@ -195,12 +200,14 @@ export class LoadBatch {
     return { version: this.#position.snapshot?.version ?? -1, committed: false, metrics, warnings: this.#warnings() }
   }
 
-  #warnings(): Warning[] {
+  #warnings(filled?: ReadonlySet<BatchFile>): Warning[] {
     const skipped = [...this.#faults.values()].map(({ message }) => ({
       code: 'FILE_SKIPPED',
       message: `Set aside: ${message}`,
     }))
-    return [...skipped, ...warningsOf(this.#files)]
+    // A file whose columns are all rescued has none of its own, but is not empty.
+    const files = this.#files.filter((file) => file.source.schema.fields.length > 0 || !filled?.has(file))
+    return [...skipped, ...warningsOf(files)]
   }
 
   /** The batch has committed whatever happens here. */

@@ -1,5 +1,6 @@
-import { DeltaError, type ErrorCode } from '@siltlake/core/internal'
+import { DeltaError, type ErrorCode, sameName, structType, type StructType } from '@siltlake/core/internal'
 import { type OpenedFile, openFile } from '@siltlake/formats/internal'
+import { hiveFolders } from '@siltlake/write/internal'
 import type { FoundFile, SourceFolder } from '../folder/folder.ts'
 import { StoreFile } from '../folder/store-file.ts'
 import { type LoaderOptions, readOptionsOf, rescuedColumnOf } from '../options.ts'
@@ -46,14 +47,22 @@ export async function openBatchFile(
   const file = new StoreFile(folder.store, found)
   const rescue =
     target.newColumns === 'rescue' ? 'columns' : rescuedColumnOf(options) === undefined ? undefined : 'values'
-  const { variantColumn } = options
+  const { variantColumn, header } = options
+  const schema = header === false ? cellColumns(found, target.known, options) : target.known
   try {
-    const opened = await openFile(file, { ...readOptionsOf(options), schema: target.known, rescue, variantColumn })
+    const opened = await openFile(file, { ...readOptionsOf(options), schema, rescue, variantColumn })
     if (file.size > KEPT_BYTES) file.forget()
     return { ...opened, file, found }
   } catch (error) {
     throw await troubleOf(folder, found, error)
   }
+}
+
+/** With no header, cells go to columns by position, and so must pass over those that the loader fills. */
+function cellColumns({ relative }: FoundFile, known: StructType, options: LoaderOptions): StructType {
+  const folders = hiveFolders(relative).map(([name]) => name)
+  const filled = [...folders, options.fileNameColumn, rescuedColumnOf(options)].filter((name) => name !== undefined)
+  return structType(known.fields.filter(({ name }) => !filled.some((other) => sameName(name, other))))
 }
 
 export async function checkUnchanged(folder: SourceFolder, found: FoundFile): Promise<void> {

@@ -20,6 +20,7 @@ import {
 import { cellParser, type FileBatch, fileBatches, statedSpelling } from '@siltlake/formats/internal'
 import { hiveFolders } from '@siltlake/write/internal'
 import { type LoaderOptions, rescuedColumnOf } from '../options.ts'
+import { hintsOf } from './columns.ts'
 import type { BatchFile } from './open.ts'
 
 /** What a file's path adds to each of its rows. */
@@ -32,7 +33,11 @@ interface PathValues {
 /** Turns a batch's files into rows for the table. Columns that a file lacks are left to the table's defaults. */
 export class RowMaker {
   rescuedRows = 0
+  /** The files that have given a row. */
+  readonly filled = new Set<BatchFile>()
   #firstRescue: string | undefined
+  /** By column. */
+  readonly #droppedZeros = new Map<string, Warning>()
   readonly #schema: StructType
   readonly #options: LoaderOptions
   readonly #rescuedColumn: string | undefined
@@ -46,15 +51,21 @@ export class RowMaker {
   }
 
   get warnings(): Warning[] {
-    if (this.rescuedRows === 0) return []
+    const zeros = [...this.#droppedZeros.values()]
+    if (this.rescuedRows === 0) return zeros
     const rows = this.rescuedRows === 1 ? '1 row has' : `${this.rescuedRows} rows have`
-    return [{ code: 'VALUES_RESCUED', message: `${rows} values in ${this.#rescuedColumn}. ${this.#firstRescue}` }]
+    return [
+      { code: 'VALUES_RESCUED', message: `${rows} values in ${this.#rescuedColumn}. ${this.#firstRescue}` },
+      ...zeros,
+    ]
   }
 
   async *rows(opened: BatchFile): AsyncGenerator<Batch> {
     const { constants, rescued } = this.#pathValues(opened)
     for await (const batch of fileBatches(opened, this.#schema, this.#options.signal)) {
-      const { length } = batch
+      const { length, zeroLed = [] } = batch
+      if (length > 0) this.filled.add(opened)
+      for (const [column, cell] of zeroLed) this.#noteZeros(opened.found.name, column, cell)
       const fields = [...batch.schema.fields, ...constants.map(([f]) => f)]
       const columns = [...batch.columns, ...constants.map(([f, value]) => constantColumn(f.type, value, length))]
       if (length > 0 && (rescued.length > 0 || batch.rescued?.rows.size)) {
@@ -67,6 +78,15 @@ export class RowMaker {
       yield { schema: this.#shared(fields), length, columns }
     }
     opened.file.forget()
+  }
+
+  /** Earlier files may have made a number of what turns out to be a code. A hint says that it is a number. */
+  #noteZeros(path: string, column: string, cell: string): void {
+    if (this.#droppedZeros.has(column) || findField(hintsOf(this.#options), column)) return
+    const advice =
+      'If it is a code, load it into a string column; if not, give its type in schemaHints (--schema-hints)'
+    const message = `${path}: ${quote(cell)} loses its leading zeros, as the column ${quote(column)} holds numbers. ${advice}`
+    this.#droppedZeros.set(column, { code: 'LEADING_ZEROS_DROPPED', message })
   }
 
   #shared(fields: readonly Field[]): StructType {

@@ -5,6 +5,7 @@ import {
   type Field,
   fromScalars,
   isNested,
+  isNumeric,
   type Scalar,
   type StructType,
 } from '@siltlake/core/internal'
@@ -39,7 +40,16 @@ export function toBatch(
       if (cell) rescued?.add(row, [name], JSON.stringify(cell === QUOTED_EMPTY ? '' : cell))
     })
   }
-  return { schema, length: chunk.rows.length, columns, rescued }
+  const zeroLed = schema.fields.flatMap(({ name, type }, at) => {
+    const { position } = kept[at]
+    const row = isNumeric(type) ? chunk.rows.find((cells) => isZeroLed(cells[position] ?? '')) : undefined
+    return row ? [[name, row[position]] as const] : []
+  })
+  return { schema, length: chunk.rows.length, columns, rescued, zeroLed }
+}
+
+function isZeroLed(cell: string): boolean {
+  return cell[0] === '0' && /^\d{2,}$/.test(cell)
 }
 
 function toColumn(

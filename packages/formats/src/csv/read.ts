@@ -124,8 +124,9 @@ async function readHeadings(csv: Omit<CsvFile, 'headings'>): Promise<Heading[]> 
 
 function headingAt(position: number, schema: StructType | undefined): Heading {
   const name = `_c${position}`
-  const isNumbered = schema?.fields.some((f) => /^_c\d+$/.test(f.name))
-  const target = schema && (isNumbered ? findField(schema, name) : schema.fields.at(position))
+  // Named columns may be followed by numbered ones, which a wider file has added.
+  const named = schema?.fields.slice(0, position + 1).every((f) => !/^_c\d+$/.test(f.name))
+  const target = schema && (findField(schema, name) ?? (named ? schema.fields.at(position) : undefined))
   return { name: target?.name ?? name, unnamed: false, declared: target?.type }
 }
 
