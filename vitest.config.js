@@ -1,4 +1,11 @@
+import { rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
+
+// Tests of remote tables must not fill the user's own disk cache.
+const cache = join(tmpdir(), `siltlake-test-cache-${crypto.randomUUID()}`)
+process.once('exit', () => rmSync(cache, { recursive: true, force: true }))
 
 export default defineConfig({
   test: {
@@ -7,7 +14,7 @@ export default defineConfig({
     // Tests import packages by name, so they run the built files as users do, worker threads included.
     server: { deps: { external: [/\/(packages|apps)\/[^/]+\/dist\//] } },
     // A zone far from UTC shows up any use of local time.
-    env: { TZ: 'Pacific/Chatham' },
+    env: { TZ: 'Pacific/Chatham', SILT_CACHE_DIR: cache },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -1,3 +1,4 @@
+export * from './column-bytes.ts'
 export * from './external-sort.ts'
 export * from './group-rows.ts'
 export * from './join/hash-join.ts'

@@ -2,7 +2,7 @@ import { editDistance, getOwn, nearest, quote, type Warning } from '@siltlake/co
 import { checkProperty, unknownKey } from './check-property.ts'
 import { afterPrefix, DEFAULTS_PREFIX, globalKeyOf, PROPERTY_PREFIX, RUNTIME_PREFIX } from './definition.ts'
 import type { SettingDefinition } from './definition.ts'
-import { canonicalKey, KNOWN_SETTINGS, SETTABLE_PROPERTIES } from './keys.ts'
+import { canonicalKey, KNOWN_SETTINGS, SETTABLE_PROPERTIES, SETTING_ALIASES } from './keys.ts'
 import { FIXED_SETTINGS, LEGACY_PREFIX, TUNING_SETTINGS } from './other-keys.ts'
 import { SETTINGS } from './settings.ts'
 import { BOOLEAN, checkValue, configError } from './value-types.ts'
@@ -59,7 +59,11 @@ export function settingKey(given: string): string {
   const settings = [...Object.keys(SETTINGS), ...SETTABLE_PROPERTIES.map(globalKeyOf)]
   // A key that lacks its prefix is far from the right one by edit distance.
   const completed = settings.filter((known) => known.toLowerCase().endsWith(`.${key.toLowerCase()}`))
-  throw unknownKey('setting', key, completed.length > 0 ? completed : [...settings, ...KNOWN_SETTINGS])
+  throw unknownKey(
+    'setting',
+    key,
+    completed.length > 0 ? completed : [...settings, ...KNOWN_SETTINGS, ...SETTING_ALIASES],
+  )
 }
 
 function isTuning(key: string): boolean {
@@ -76,7 +80,7 @@ function isForeign(key: string): boolean {
     Math.abs(known.length - text.length) <= MOST_SLIPS && editDistance(known.toLowerCase(), text) <= MOST_SLIPS
   return (
     !isNear(DEFAULTS_PREFIX, lower.slice(0, DEFAULTS_PREFIX.length)) &&
-    !KNOWN_SETTINGS.some((known) => isNear(known, lower))
+    ![...KNOWN_SETTINGS, ...SETTING_ALIASES].some((known) => isNear(known, lower))
   )
 }
 

@@ -14,6 +14,8 @@ export interface Definition<T = unknown> {
 }
 
 export interface SettingDefinition<T = unknown> extends Definition<T> {
+  /** Databricks' key for the same. */
+  readonly alias?: string
   /** A value that is allowed but risky, and the warning that names the safer way. */
   readonly risk?: { readonly value: T; readonly message: string }
 }

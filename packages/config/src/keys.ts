@@ -1,11 +1,14 @@
 import { afterPrefix, DEFAULTS_PREFIX, globalKeyOf, keyFinder, PROPERTY_PREFIX } from './definition.ts'
-import type { PropertyDefinition } from './definition.ts'
+import type { PropertyDefinition, SettingDefinition } from './definition.ts'
 import { FIXED_SETTINGS, UNSUPPORTED_PROPERTIES } from './other-keys.ts'
 import { CONSTRAINT_PREFIX, FEATURE_PREFIX, PROPERTIES, PROTOCOL_KEYS } from './properties.ts'
 import { SETTINGS } from './settings.ts'
 
 const definitions = Object.entries<PropertyDefinition>(PROPERTIES)
-const aliases = new Map(definitions.flatMap(([key, { alias }]) => (alias ? [[alias.toLowerCase(), key]] : [])))
+const settings = Object.entries<SettingDefinition>(SETTINGS)
+const aliases = new Map(
+  [...definitions, ...settings].flatMap(([key, { alias }]) => (alias ? [[alias.toLowerCase(), key]] : [])),
+)
 
 /** The keys to offer in place of a misspelt property. */
 export const SETTABLE_PROPERTIES: readonly string[] = [
@@ -14,6 +17,8 @@ export const SETTABLE_PROPERTIES: readonly string[] = [
 ]
 
 export const KNOWN_SETTINGS: readonly string[] = [...Object.keys(SETTINGS), ...Object.keys(FIXED_SETTINGS)]
+
+export const SETTING_ALIASES: readonly string[] = settings.flatMap(([, { alias }]) => alias ?? [])
 
 const findKey = keyFinder([
   ...KNOWN_SETTINGS,

@@ -116,6 +116,27 @@ export const SETTINGS = {
     default: 'true',
     doc: 'Writes a `.crc` summary of the table after each commit.',
   },
+  'silt.cache.decoded.enabled': {
+    type: BOOLEAN,
+    default: 'true',
+    doc: 'Has scans keep the columns that they read again in decoded form, which is faster to read and takes more room.',
+  },
+  'silt.cache.directory': {
+    type: NAME,
+    doc: 'The folder in which the disk cache makes its own. Unset, it is `$SILT_CACHE_DIR`, else `${XDG_CACHE_HOME:-~/.cache}/siltlake`.',
+  },
+  'silt.cache.enabled': {
+    type: BOOLEAN,
+    default: 'true',
+    alias: 'spark.databricks.io.cache.enabled',
+    doc: 'Keeps the data of remote tables in the [disk cache](cache.md). Also spelt `spark.databricks.io.cache.enabled`.',
+  },
+  'silt.cache.maxSize': {
+    type: SIZE,
+    default: '10g',
+    alias: 'spark.databricks.io.cache.maxDiskUsage',
+    doc: 'The most that the disk cache holds. Also spelt `spark.databricks.io.cache.maxDiskUsage`.',
+  },
   'silt.memory.limit': {
     type: SIZE,
     doc: 'The memory budget of the process. Unset, it is half of what the container allows and at most 1 GiB.',

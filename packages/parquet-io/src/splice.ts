@@ -71,9 +71,19 @@ export function spliceRowGroup(
     else ranges.push([start, start + chunk.size])
     byteLength += chunk.size
   }
-  const read = (signal?: AbortSignal): AsyncIterable<Uint8Array> =>
-    mapOrdered(inPieces(ranges), ([start, end]) => readRange(file, start, end, signal), { concurrency: PIECES_AHEAD })
-  return { numRows, byteLength, chunks, signature, leaves, read }
+  return { numRows, byteLength, chunks, signature, leaves, read: (signal) => readRanges(file, ranges, signal) }
+}
+
+/** The bytes of ranges of a file in order, a piece at a time. */
+export function readRanges(
+  file: ParquetFile,
+  ranges: readonly (readonly [number, number])[],
+  signal?: AbortSignal,
+): AsyncIterable<Uint8Array> {
+  return mapOrdered(inPieces(ranges), ([start, end]) => readRange(file, start, end, signal), {
+    concurrency: PIECES_AHEAD,
+    weigh: ([start, end]) => end - start,
+  })
 }
 
 /** Whether values and levels are stored alike. The names inside lists and maps are only in the footer, so may differ. */

@@ -1,3 +1,4 @@
+export { addCacheUse, type CacheUse } from './cached-columns.ts'
 export * from './lazy-rows.ts'
 export * from './open-file.ts'
 export * from './query.ts'

@@ -26,4 +26,6 @@ export interface ScanPlan {
   /** Of the row groups in those files, the ones that their statistics do not rule out. */
   readonly rowGroups: { readonly total: number; readonly read: number }
   readonly bytesToRead: number
+  /** Where files are read through the disk cache: the stored bytes of the wanted columns that it has, and lacks. */
+  readonly cache?: { readonly hitBytes: number; readonly missBytes: number }
 }

@@ -1,14 +1,15 @@
 import { defineTask, mapOrdered, poolSize, runTask } from '@siltlake/compute/internal'
 import { type Batch, throwIfAborted } from '@siltlake/core/internal'
-import { explainMissingFile, partitionScalar, type TableRoot } from '@siltlake/log/internal'
-import { fetchRowGroup, rowGroupSize } from '@siltlake/parquet-io/internal'
+import { explainMissingFile, partitionScalar, type TableHandle } from '@siltlake/log/internal'
+import { rowGroupSize } from '@siltlake/parquet-io/internal'
+import { rowGroupParts } from './cached-columns.ts'
 import { type DataFile, fileOpener, type OpenFile, type OpenOptions } from './open-file.ts'
 import type { Query } from './query.ts'
 import { run } from './read-task.ts'
 
 /** The table and version that files belong to. */
 export interface FileOrigin {
-  readonly table: { readonly root: TableRoot }
+  readonly table: Pick<TableHandle, 'root' | 'session'>
   readonly version: number
 }
 
@@ -17,6 +18,8 @@ export interface ReadOptions<File> extends OpenOptions<File> {
   readonly positions?: boolean
   /** The consumer may stop early, so read ahead only as it proves to want more. */
   readonly lazy?: boolean
+  /** Have the disk cache keep, decoded, the columns that have been read before. */
+  readonly keepsHot?: boolean
 }
 
 /** The selected rows of one row group. */
@@ -44,7 +47,7 @@ export async function* openFiles<File extends DataFile>(
   options: ReadOptions<File>,
 ): AsyncGenerator<OpenFile<File>> {
   const { root } = origin.table
-  const open = fileOpener(root, query, options)
+  const open = fileOpener(origin.table, query, options)
   const explained = (file: File): Promise<OpenFile<File>> =>
     open(file).catch((error: unknown) => Promise.reject(explainMissingFile(error, root, origin.version)))
   yield* mapOrdered(files, explained, { concurrency: options.lazy ? 2 : root.atOnce(FILES_OPENED_AHEAD) })
@@ -67,9 +70,10 @@ export async function* readOpenFiles<File extends DataFile>(
   sources: AsyncIterable<OpenFile<File>>,
   options: ReadOptions<File>,
 ): AsyncGenerator<FileBatch<File>> {
-  const { signal } = options
+  const { signal, keepsHot = false } = options
   const { layout, dataSchema, predicate, keep, output, outputSchema } = query
   const ahead = 2 * poolSize() + origin.table.root.atOnce(2)
+  const onlyPicks = !predicate && output.every(({ op }) => op === 'column')
   let bytesSoFar = 0
 
   async function* rowGroups(): AsyncGenerator<{
@@ -88,15 +92,15 @@ export async function* readOpenFiles<File extends DataFile>(
   const results = mapOrdered(
     rowGroups(),
     async ({ source, group, bytes }): Promise<FileBatch<File>> => {
-      const { file, parquet, plan } = source
+      const { file, parquet } = source
       const { firstRow } = parquet.rowGroups[group.index]
       const inline = bytes < SMALL_GROUP_BYTES || (bytesSoFar += bytes) < SMALL_SCAN_BYTES
-      const fetched = await fetchRowGroup(parquet, plan, group.index, signal).catch((error: unknown) =>
+      const parts = await rowGroupParts(source, group.index, { keepsHot, inline, signal }).catch((error: unknown) =>
         Promise.reject(explainMissingFile(error, origin.table.root, origin.version)),
       )
       const { baseRowId, defaultRowCommitVersion: version } = file
       const input = {
-        fetched,
+        parts,
         dataSchema,
         constants: query.partitionFields.map((field) => ({ field, value: partitionScalar(layout, field, file) })),
         rowDefaults: query.rowIds
@@ -112,8 +116,13 @@ export async function* readOpenFiles<File extends DataFile>(
         outputSchema,
         wantsPositions: options.positions ?? false,
       }
+      const isDone = onlyPicks && !group.live && parts.decoded.length > 0 && parts.fetched.chunks.length === 0
       // The expressions are shared between row groups, so only the fetched bytes may leave this thread.
-      const { batch, positions } = await runTask(readTask, input, { inline, move: [fetched, input.live], signal })
+      const { batch, positions } = await runTask(readTask, input, {
+        inline: inline || isDone,
+        move: [parts, input.live],
+        signal,
+      })
       const rows = options.positions ? filePositions(positions, batch.length, firstRow) : undefined
       return { source, batch: { ...batch, schema: outputSchema }, positions: rows }
     },

@@ -17,7 +17,8 @@ import {
   type StructType,
 } from '@siltlake/core/internal'
 import { type Bound, evaluate, matchingRows } from '@siltlake/expr/internal'
-import { decodeRowGroup, type FetchedRowGroup } from '@siltlake/parquet-io/internal'
+import { decodeRowGroup } from '@siltlake/parquet-io/internal'
+import type { RowGroupParts } from './cached-columns.ts'
 
 /** A column that is the same in every row of a file. */
 export interface Constant {
@@ -32,8 +33,8 @@ export interface RowDefaults {
 }
 
 export interface ReadInput {
-  readonly fetched: FetchedRowGroup
-  /** The fetched columns, by the names that users see. */
+  readonly parts: RowGroupParts
+  /** Their columns, by the names that users see. */
   readonly dataSchema: StructType
   readonly constants: readonly Constant[]
   readonly rowDefaults?: RowDefaults
@@ -56,8 +57,10 @@ export interface ReadOutput {
 /** Decodes, masks, filters and projects one row group. */
 export async function run(input: ReadInput): Promise<ReadOutput> {
   const { dataSchema, constants, rowDefaults, live, predicate, keep, output, outputSchema } = input
-  const { length, columns: decoded } = await decodeRowGroup(input.fetched)
-  const columns = decoded.map((column, index) => retype(column, dataSchema.fields[index].type))
+  const { decoded, fetched } = input.parts
+  const { length, columns: rest } = await decodeRowGroup(fetched)
+  let next = 0
+  const columns = dataSchema.fields.map(({ type }, index) => retype(decoded.at(index) ?? rest[next++], type))
   if (rowDefaults) {
     const [ids, versions] = columns.splice(-2)
     columns.push(fillNulls(ids, rowDefaults.firstRowId, 1n), fillNulls(versions, rowDefaults.commitVersion, 0n))

@@ -14,12 +14,14 @@ import {
   type AddFile,
   fileFilter,
   isPartitionOnly,
+  keepsHotColumns,
   matchingPartitions,
   numRecords,
   resolveSnapshot,
   type TableSnapshot,
 } from '@siltlake/log/internal'
 import { rowGroupSize } from '@siltlake/parquet-io/internal'
+import { addCacheUse, type CacheUse } from './cached-columns.ts'
 import type { ScanOptions, ScanPlan } from './options.ts'
 import { bindColumns, planQuery, type Query } from './query.ts'
 import { openFiles, readFiles } from './read-files.ts'
@@ -78,13 +80,11 @@ export class TableScan {
     const files = { total: 0, read: 0 }
     const rowGroups = { total: 0, read: 0 }
     let bytesToRead = 0
+    let cache: CacheUse | undefined
     const candidates = this.#files((listed) => (files.total += listed))
-    for await (const { parquet, plan, rowGroups: kept } of openFiles(
-      this.#snapshot,
-      this.#query,
-      candidates,
-      this.#options,
-    )) {
+    for await (const source of openFiles(this.#snapshot, this.#query, candidates, this.#options)) {
+      const { parquet, plan, rowGroups: kept } = source
+      cache = addCacheUse(cache, source)
       files.read++
       rowGroups.total += parquet.rowGroups.length
       rowGroups.read += kept.length
@@ -95,7 +95,14 @@ export class TableScan {
         ? `${formatPath(path.slice(0, -1))}:${path[path.length - 1].replace(/^\$\.?/, '')}`
         : formatPath(path)
     const columns = new Set([...output, ...(predicate ? [predicate] : [])].flatMap(referencedPaths).map(nameOf))
-    return { version: this.#snapshot.version, columns: [...columns], files, rowGroups, bytesToRead }
+    return {
+      version: this.#snapshot.version,
+      columns: [...columns],
+      files,
+      rowGroups,
+      bytesToRead,
+      ...(cache && { cache }),
+    }
   }
 
   async *#pages(onListed?: (files: number) => void): AsyncGenerator<readonly AddFile[]> {
@@ -125,7 +132,8 @@ export class TableScan {
     let done = 0
     let current: AddFile | undefined
     if (left === 0) return
-    for await (const { batch, source } of readFiles(this.#snapshot, query, files, { signal, lazy: limit < Infinity })) {
+    const options = { signal, lazy: limit < Infinity, keepsHot: keepsHotColumns(this.#snapshot.table.session) }
+    for await (const { batch, source } of readFiles(this.#snapshot, query, files, options)) {
       if (current && current !== source.file)
         onProgress?.({ phase: 'scan', unit: 'files', done: ++done, total: this.#totalFiles })
       current = source.file

@@ -1,3 +1,5 @@
+export { openDiskCache } from '#platform'
+export type * from './cache.ts'
 export * from './capabilities.ts'
 export * from './location.ts'
 export * from './paths.ts'

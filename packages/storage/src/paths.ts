@@ -36,6 +36,10 @@ export function fileNotFound(path: string, cause?: unknown): DeltaError {
   return new DeltaError('FILE_NOT_FOUND', `There is no file ${path}`, { path, cause })
 }
 
+export function replacedWhileRead(url: string): DeltaError {
+  return new DeltaError('STORAGE_FAILED', `${url} was replaced while it was being read`, { path: url, retryable: true })
+}
+
 /** A URL without its query, user and password. A secret key may hold slashes, so only digits pass for a port. */
 export function withoutSecrets(url: string): string {
   return url

@@ -31,5 +31,6 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   },
   doctor: { summary: 'Check a table for damage and for upkeep that is due', load: () => import('./doctor.ts') },
   config: { summary: 'Print each setting and property, and where it came from', load: () => import('./config.ts') },
+  cache: { summary: 'Show or clear the disk cache of remote data', load: () => import('./cache.ts') },
   demo: { summary: 'Build a sample table in a scratch folder and try it out', load: () => import('./demo.ts') },
 }

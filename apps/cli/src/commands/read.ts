@@ -24,6 +24,7 @@ const PLAN = {
   rowGroups: SHARE,
   bytesToRead: types.long,
 }
+const CACHE = types.struct({ hitBytes: types.long, missBytes: types.long })
 
 export default {
   examples: [
@@ -52,12 +53,13 @@ export default {
 } satisfies CommandDefinition<[string], Flags>
 
 function printPlan(context: Context, plan: ScanPlan): Promise<void> {
-  const { version, columns, files, rowGroups, bytesToRead } = plan
-  return printRecord(context, PLAN, plan, {
+  const { version, columns, files, rowGroups, bytesToRead, cache } = plan
+  return printRecord(context, cache ? { ...PLAN, cache: CACHE } : PLAN, plan, {
     Version: version,
     Columns: columns.join(', '),
     Files: `${files.read} of ${files.total}`,
     'Row groups': `${rowGroups.read} of ${rowGroups.total}`,
     'To read': formatSize(bytesToRead),
+    Cache: cache && `has ${formatSize(cache.hitBytes)}, lacks ${formatSize(cache.missBytes)}`,
   })
 }

@@ -1,11 +1,11 @@
-import { defineTask, mapOrdered, poolSize, runTask } from '@siltlake/compute/internal'
+import { defineTask, mapOrdered, poolSize, runTask, type Task } from '@siltlake/compute/internal'
 import { type Batch, throwIfAborted } from '@siltlake/core/internal'
 import { decodeRowGroup } from './decode.ts'
-import { fetchRowGroup, rowGroupSize } from './fetch.ts'
+import { type FetchedRowGroup, fetchRowGroup, rowGroupSize } from './fetch.ts'
 import type { ParquetFile } from './file.ts'
 import type { ReadPlan } from './plan.ts'
 
-const decodeTask = defineTask(decodeRowGroup, import.meta.url, './decode-task.js')
+export const decodeTask: Task<FetchedRowGroup, Batch> = defineTask(decodeRowGroup, import.meta.url, './decode-task.js')
 
 /** Less than this is decoded before a worker could start. */
 const WORKER_BYTES = 2 ** 24

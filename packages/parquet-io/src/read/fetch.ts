@@ -5,6 +5,7 @@ import { blame, corrupt } from './faults.ts'
 import { type ParquetFile, readRange } from './file.ts'
 import { type ChunkInfo, chunkInfo, type RowGroup, writtenBefore } from './footer.ts'
 import type { ColumnPlan, LeafPlan, ReadPlan } from './plan.ts'
+import type { ThriftStruct } from './thrift.ts'
 
 /** All that decoding a row group needs. Plain data, whose buffers may move to another thread. */
 export interface FetchedRowGroup {
@@ -78,20 +79,29 @@ export function rowGroupAt({ rowGroups, source }: ParquetFile, index: number): R
   throw new DeltaError('INVALID_ARGUMENT', `${source.name} has no row group ${index}`, { path: source.name })
 }
 
+/** Where the chunks of a plan's columns lie in a row group. */
+export function chunkRanges(file: ParquetFile, plan: ReadPlan, rowGroup: number): { start: number; end: number }[] {
+  return locateChunks(file, plan, rowGroup)
+}
+
+export function locateChunk(file: ParquetFile, chunk: ThriftStruct): ChunkInfo & { end: number } {
+  const info = chunkInfo(chunk)
+  const end = info.start + info.size
+  if (info.start < 4 || end > file.dataEnd) corrupt(`a chunk lies at bytes ${info.start} to ${end}, outside the data`)
+  const padding = writtenBefore(file.createdBy, 'parquet-mr', [1, 2, 9]) ? UNCOUNTED_HEADER : 0
+  return Object.assign(info, { end: Math.min(end + padding, file.dataEnd) })
+}
+
 function locateChunks(file: ParquetFile, plan: ReadPlan, rowGroup: number): Located[] {
   const { chunks, numRows } = rowGroupAt(file, rowGroup)
   if (numRows === 0) return []
-  const padding = writtenBefore(file.createdBy, 'parquet-mr', [1, 2, 9]) ? UNCOUNTED_HEADER : 0
   return plan.leaves.map((leaf) =>
     blame(plan.path, leaf.column, () => {
-      const info = chunkInfo(chunks[leaf.index])
-      const end = info.start + info.size
+      const info = locateChunk(file, chunks[leaf.index])
       if (info.physical !== leaf.stored.physical) {
         corrupt(`a chunk holds ${nameOf(PhysicalType, info.physical)}, which is not the schema's type`)
       }
-      if (info.start < 4 || end > file.dataEnd)
-        corrupt(`a chunk lies at bytes ${info.start} to ${end}, outside the data`)
-      return Object.assign(info, { leaf, end: Math.min(end + padding, file.dataEnd) })
+      return Object.assign(info, { leaf })
     }),
   )
 }

@@ -60,7 +60,7 @@ export class ThriftFields {
     return this
   }
 
-  strings(id: number, values: readonly string[]): this {
+  strings(id: number, values: readonly (Uint8Array | string)[]): this {
     this.#list(id, WireType.BINARY, values.length)
     for (const value of values) this.#bytes(value)
     return this

@@ -1,3 +1,4 @@
+import { formatSize } from '@siltlake/config/internal'
 import { type Batch, throwIfAborted } from '@siltlake/core/internal'
 import { restated } from './analyze/plan.ts'
 import type { Emitter, Source } from './emit/emitter.ts'
@@ -31,13 +32,16 @@ async function scanSql(
 ): Promise<string> {
   const select = [...definitions].flatMap(([id, expr]) => (out.used.has(id) ? [{ name: id, expr }] : []))
   const demand = { select, filters: restated(hints.filters, definitions), limit: hints.limit }
-  const { sql, files } = await readTable(snapshot, demand, {
+  const { sql, files, cache } = await readTable(snapshot, demand, {
     ...pins,
     dryRun,
     bind: (type, value) => out.bind(type, value),
   })
   const staged = files.staged > 0 ? `, ${files.staged} of them through a temporary file` : ''
-  reads.push(`${name}, version ${snapshot.version}: reads ${files.read} of ${files.total} files${staged}`)
+  const cached = cache
+    ? `; the disk cache has ${formatSize(cache.hitBytes)} and lacks ${formatSize(cache.missBytes)}`
+    : ''
+  reads.push(`${name}, version ${snapshot.version}: reads ${files.read} of ${files.total} files${staged}${cached}`)
   return sql
 }
 

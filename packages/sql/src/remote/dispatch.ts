@@ -51,7 +51,8 @@ export function runOnSpark(to: Translator, send: Sender, context: StatementConte
     case 'MERGE':
       return planned(to, statement, parsed).then(send.change)
     case 'COPY INTO':
-      throw notOnSpark('COPY INTO')
+    case 'CACHE SELECT':
+      throw notOnSpark(statement.kind)
     default:
       return undefined
   }

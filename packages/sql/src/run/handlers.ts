@@ -8,7 +8,7 @@ import { insert } from './insert.ts'
 import { mergeRows } from './merge.ts'
 import { drop, refresh, rename, setLocation } from './names.ts'
 import type { Handler } from './outcome.ts'
-import { explain, select } from './queries.ts'
+import { cacheSelect, explain, select } from './queries.ts'
 import { alterSchema, createSchema, dropSchema, use, useCatalog } from './schemas.ts'
 import { reset, set } from './settings.ts'
 import { showCreate } from './show-create.ts'
@@ -19,6 +19,7 @@ import { alterView, createView } from './views.ts'
 const HANDLERS: { readonly [Kind in Statement['kind']]: Handler<Kind> } = {
   SELECT: select,
   EXPLAIN: explain,
+  'CACHE SELECT': cacheSelect,
   SET: set,
   RESET: reset,
   USE: use,

@@ -1,6 +1,7 @@
-// SELECT and EXPLAIN.
+// SELECT, CACHE SELECT and EXPLAIN.
 import { formatSize } from '@siltlake/config/internal'
 import { formatPath, schema, types } from '@siltlake/core/internal'
+import { activeCache } from '@siltlake/log/internal'
 import { scan } from '@siltlake/scan'
 import type { Insert, CreateTable, RowChange, Statement } from '../syntax/statements.ts'
 import { queryText } from '../syntax/text.ts'
@@ -20,6 +21,17 @@ export const select: Handler<'SELECT'> = {
   },
 }
 
+/** A query has fetched all that it needs before it gives its first row, so none is asked for. */
+export const cacheSelect: Handler<'CACHE SELECT'> = {
+  async run({ query }, context) {
+    const cache = await activeCache(context.state.config)
+    if (cache) await (await context.query(query)).close()
+    else await context.describeQuery(query)
+    await cache?.idle()
+    return {}
+  },
+}
+
 export const explain: Handler<'EXPLAIN'> = listing(schema({ plan: types.string }), async ({ statement }, context) => {
   if (statement.kind === 'SELECT') return [{ plan: await context.explainQuery(statement.query) }]
   const title = 'name' in statement ? `${statement.kind} ${formatPath(statement.name)}` : statement.kind
@@ -33,6 +45,8 @@ async function stepsOf(statement: Statement, context: StatementContext): Promise
     case 'INSERT':
       await gate.table(statement.name, 'modify')
       return querySteps(statement, context)
+    case 'CACHE SELECT':
+      return [await context.explainQuery(statement.query)]
     case 'CREATE TABLE':
       return querySteps(statement, context)
     case 'UPDATE':

@@ -40,6 +40,7 @@ const READERS: Readonly<Record<string, (parser: Parser) => Statement>> = {
   DESC: readDescribe,
   SHOW: readShow,
   EXPLAIN: readExplain,
+  CACHE: readCache,
 }
 
 const STARTS = Object.keys(READERS)
@@ -124,4 +125,11 @@ function readStatement(parser: Parser): Statement {
 function readExplain(parser: Parser): Statement {
   parser.acceptOneOf('EXTENDED', 'FORMATTED', 'COST', 'CODEGEN')
   return { kind: 'EXPLAIN', statement: parser.nested(() => readStatement(parser)) }
+}
+
+function readCache(parser: Parser): Statement {
+  if (parser.sees('TABLE') || parser.sees('LAZY'))
+    throw parser.unsupported('CACHE TABLE is not supported; CACHE SELECT * FROM a table fills the disk cache')
+  if (!parser.sees('SELECT')) throw parser.unexpected('SELECT')
+  return { kind: 'CACHE SELECT', query: readQueryText(parser) }
 }

@@ -158,6 +158,7 @@ type Listing<Kind extends string> = Tagged<Kind, { schema?: Name; pattern?: stri
 
 export type Statement =
   | Tagged<'SELECT', { query: SqlText }>
+  | Tagged<'CACHE SELECT', { query: SqlText }>
   | Tagged<'EXPLAIN', { statement: Statement }>
   | Tagged<'SET', { key?: string; value?: string; verbose?: boolean }>
   | Tagged<'RESET', { key?: string }>

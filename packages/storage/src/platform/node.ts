@@ -3,6 +3,7 @@ import { link, lstat, readdir, rename, rmdir, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DeltaError, messageOf, throwIfAborted } from '@siltlake/core/internal'
+import type { CacheSettings, DiskCache } from '../cache.ts'
 import { fileNotFound, joinPath, normalizePath } from '../paths.ts'
 import type { FileInfo, FolderInfo, FolderRemoval, Store } from '../store.ts'
 import { tryBlocking } from './node-blocking.ts'
@@ -14,6 +15,11 @@ export { leanSocketOptions } from './node-sockets.ts'
 
 const FIRST_PAGE = 32
 const LARGEST_PAGE = 512
+
+/** Its code is loaded on first use, as a process that reads only local tables has no need of it. */
+export async function openDiskCache(settings: CacheSettings): Promise<DiskCache | undefined> {
+  return (await import('./node-cache/disk-cache.ts')).diskCache(settings)
+}
 
 /** The `file:` URL of a path, which may be relative to the working folder. */
 export function localUrl(path: string): string {

@@ -1,4 +1,5 @@
 import { DeltaError } from '@siltlake/core/internal'
+import type { CacheSettings, DiskCache } from '../cache.ts'
 import type { CloudStore, FolderRemoval, Store } from '../store.ts'
 
 function noDisk(): never {
@@ -19,4 +20,8 @@ export function prepareForSdk(): Readonly<Record<string, string | undefined>> {
 
 export function leanSocketOptions(): Promise<object> {
   return Promise.resolve({})
+}
+
+export function openDiskCache(_settings: CacheSettings): Promise<DiskCache | undefined> {
+  return Promise.resolve(undefined)
 }

@@ -1,6 +1,6 @@
-import { concatBytes, DeltaError, throwIfAborted } from '@siltlake/core/internal'
+import { concatBytes, throwIfAborted } from '@siltlake/core/internal'
 import { eachAtOnce } from '../each-at-once.ts'
-import { fileNotFound, normalizePath } from '../paths.ts'
+import { fileNotFound, normalizePath, replacedWhileRead } from '../paths.ts'
 import type { CallOptions, FileInfo, ReadOptions } from '../store.ts'
 import type { ObjectInfo, ReadDriver } from './driver.ts'
 import { faultOf, type Requests } from './requests.ts'
@@ -103,12 +103,7 @@ export class RemoteReader {
       const from = start + index * PART_BYTES
       const { bytes, info } = await this.#get(path, from, Math.min(stop, from + PART_BYTES), signal)
       parts[index] = bytes
-      if (info?.tag === first.info?.tag) return
-      const url = this.#url + path
-      throw new DeltaError('STORAGE_FAILED', `${url} was replaced while it was being read`, {
-        path: url,
-        retryable: true,
-      })
+      if (info?.tag !== first.info?.tag) throw replacedWhileRead(this.#url + path)
     })
     return parts.length === 1 ? first : { bytes: concatBytes(parts), info: first.info }
   }

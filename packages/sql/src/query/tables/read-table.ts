@@ -9,7 +9,15 @@ import {
   partitionScalar,
   type TableSnapshot,
 } from '@siltlake/log/internal'
-import { type OpenFile, openFiles, planQuery, type Query, readFiles } from '@siltlake/scan/internal'
+import {
+  addCacheUse,
+  type CacheUse,
+  type OpenFile,
+  openFiles,
+  planQuery,
+  type Query,
+  readFiles,
+} from '@siltlake/scan/internal'
 import { castSql } from '../duck/types.ts'
 import { directColumns, shapeOf } from './direct.ts'
 import { type Bind, FileGroup, type GroupColumn } from './file-group.ts'
@@ -29,6 +37,8 @@ export interface Demand {
 export interface TableRead {
   readonly sql: string
   readonly files: { readonly total: number; readonly read: number; readonly staged: number }
+  /** In a dry run, for a table that is read through the disk cache. */
+  readonly cache?: CacheUse
 }
 
 export interface ReadContext extends Pins {
@@ -43,7 +53,7 @@ const COPIES_AT_ONCE = 4
 export async function readTable(snapshot: TableSnapshot, demand: Demand, context: ReadContext): Promise<TableRead> {
   const query = planQuery(snapshot.layout, { select: demand.select })
   const files = { total: 0, read: 0, staged: 0 }
-  const { groups, others } = await groupFiles(
+  const { groups, others, cache } = await groupFiles(
     snapshot,
     query,
     demand,
@@ -54,7 +64,7 @@ export async function readTable(snapshot: TableSnapshot, demand: Demand, context
   if (others.length > 0 && !context.dryRun) branches.push(await stageFiles(snapshot, demand, others, context))
   const nothing = selectList(demand.select.map(({ name, expr }) => `${castSql('NULL', expr.type)} AS ${name}`))
   const sql = branches.length > 0 ? unionAll(branches) : `SELECT ${nothing} WHERE false`
-  return { sql, files: { ...files, staged: others.length } }
+  return { sql, files: { ...files, staged: others.length }, cache }
 }
 
 /** Balanced, since DuckDB limits how deep a query nests. */
@@ -89,7 +99,7 @@ async function groupFiles(
   demand: Demand,
   files: AsyncIterable<AddFile>,
   context: ReadContext,
-): Promise<{ groups: FileGroup[]; others: AddFile[] }> {
+): Promise<{ groups: FileGroup[]; others: AddFile[]; cache?: CacheUse }> {
   const { layout, table, version } = snapshot
   const groups: FileGroup[] = []
   const others: AddFile[] = []
@@ -107,7 +117,10 @@ async function groupFiles(
   }
   const byShape = new Map<string, FileGroup>()
   const sources = openFiles(snapshot, query, files, { signal: context.signal, rowsOf: () => null })
-  for await (const [source, columns, path] of mapOrdered(sources, locate, { concurrency: COPIES_AT_ONCE })) {
+  const concurrency = table.root.atOnce(COPIES_AT_ONCE)
+  let cache: CacheUse | undefined
+  for await (const [source, columns, path] of mapOrdered(sources, locate, { concurrency })) {
+    if (context.dryRun) cache = addCacheUse(cache, source)
     const { file, parquet, deleted } = source
     if (!columns || !path) others.push(file)
     else if (parquet.numRows > 0) {
@@ -122,7 +135,7 @@ async function groupFiles(
       )
     }
   }
-  return { groups, others }
+  return { groups, others, cache }
 }
 
 function groupColumns(
