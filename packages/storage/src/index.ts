@@ -3,6 +3,8 @@
  * @module @siltlake/storage
  */
 export { localStore } from '#platform'
+export { folderStore } from './browser/folder-store.ts'
+export type { BrowserFile, BrowserFolder } from './browser/folders.ts'
 export { httpStore, type HttpStoreOptions } from './http-store.ts'
 export { memoryStore } from './memory-store.ts'
 export type { RequestOptions } from './remote/requests.ts'
