@@ -35,7 +35,7 @@ export class Loader {
     const table = resolveTable(tableRef)
     table.root.checkWritable()
     const checkpoint = new Checkpoint(table, options)
-    const folder = new SourceFolder(location, [table.location, checkpoint.location], options)
+    const folder = new SourceFolder(location, [table.location, checkpoint.location], options, this.#notices)
     const { reload = false } = options
     this.#context = { table, folder, checkpoint, options }
     this.#reloads = typeof reload === 'boolean' ? () => reload : matcherOf('reload', reload)

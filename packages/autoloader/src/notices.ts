@@ -1,5 +1,9 @@
 import type { Warning } from '@siltlake/core/internal'
-import type { FoundFile } from './folder/folder.ts'
+
+interface NamedFile {
+  readonly name: string
+  readonly tag: string
+}
 
 const MOST_NAMED = 10
 const MOST_REMEMBERED = 100_000
@@ -10,17 +14,21 @@ export class Notices {
   #counts = new Map<string, number>()
   #warnings: Warning[] = []
 
-  changed({ name, tag }: FoundFile): void {
+  changed({ name, tag }: NamedFile): void {
     const message = `${name} has changed since it was loaded, and is not loaded again; to add its rows once more, use reload (--reload)`
     this.#add({ code: 'FILE_CHANGED', message }, name + tag)
   }
 
-  empty({ name }: FoundFile): void {
+  empty({ name }: NamedFile): void {
     this.#add({ code: 'EMPTY_FILE', message: `${name} holds no data, and is loaded once it does` })
   }
 
-  unsettled({ name }: FoundFile): void {
+  unsettled({ name }: NamedFile): void {
     this.#add({ code: 'FILE_UNSETTLED', message: `${name} is still changing, and is left for later` })
+  }
+
+  badName(name: string): void {
+    this.#add({ code: 'BAD_FILE_NAME', message: `${name} cannot be opened, as its name is not UTF-8; rename it` })
   }
 
   noFiles(location: string): void {

@@ -166,6 +166,13 @@ test('watching yields each batch, warns once, and ends on abort', async () => {
   expect(await ids()).toEqual([0, 1, 2])
 })
 
+test.runIf(process.platform === 'linux')('warns of a file whose name is not UTF-8', async () => {
+  const [table, folder] = [tempFolder(), tempFolder()]
+  writeFileSync(join(folder, 'a.csv'), 'id\n1\n')
+  writeFileSync(Buffer.concat([Buffer.from(folder), Buffer.from('/caf\xe9.csv', 'latin1')]), 'id\n2\n')
+  expect(codes(await loadFiles(table, folder, { settleTime: 0 }))).toEqual(['BAD_FILE_NAME'])
+})
+
 test('stopSignal ends a watcher after the batch at hand, and signal cancels it', async () => {
   const { put, ids, store, handle } = lake()
   await put(numbered([1, 2, 3]))

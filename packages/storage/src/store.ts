@@ -32,6 +32,8 @@ export interface ReadOptions extends CallOptions {
 export interface ListOptions extends CallOptions {
   /** Only entries whose name sorts after this one. */
   readonly startAfter?: string
+  /** Is told of each entry that is left out because its name is not UTF-8, as may happen on a disk. */
+  readonly onBadName?: (path: string) => void
 }
 
 /**

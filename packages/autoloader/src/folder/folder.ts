@@ -3,6 +3,7 @@ import { DeltaError, quote } from '@siltlake/core/internal'
 import type { FileInfo, Store } from '@siltlake/storage'
 import { baseName, displayPlace, joinPath, normalizePath, remoteOf, resolveLocation } from '@siltlake/storage/internal'
 import { FOREIGN_LOGS, isHidden } from '@siltlake/write/internal'
+import type { Notices } from '../notices.ts'
 import { invalid, type LoaderOptions } from '../options.ts'
 import { type Matcher, matcherOf, pathMatcher, splitLocation } from './globs.ts'
 
@@ -44,9 +45,10 @@ export class SourceFolder {
   readonly #matchers: readonly Matcher[]
   readonly #excluded: readonly string[]
   readonly #options: LoaderOptions
+  readonly #notices: Notices
 
   /** `excluded` are the locations of the loader's own table and checkpoint. */
-  constructor(location: string, excluded: readonly string[], options: LoaderOptions) {
+  constructor(location: string, excluded: readonly string[], options: LoaderOptions, notices: Notices) {
     if (typeof location !== 'string') invalid('The folder must be a path or a URL')
     const { folder, matches } = splitLocation(location)
     const place = resolveLocation(folder, options.storage)
@@ -62,6 +64,7 @@ export class SourceFolder {
     ].flat()
     this.#excluded = excluded
     this.#options = options
+    this.#notices = notices
     if (excluded.includes(this.location))
       invalid(`${this.location} cannot be both the folder to load and its table or checkpoint`)
   }
@@ -105,7 +108,8 @@ export class SourceFolder {
     }
     const inner: string[] = []
     let page: FoundFile[] = []
-    for await (const entry of this.store.list(folder, { signal: this.#options.signal })) {
+    const onBadName = (path: string): void => this.#notices.badName(this.#storeName + path)
+    for await (const entry of this.store.list(folder, { signal: this.#options.signal, onBadName })) {
       const name = baseName(entry.path)
       if (entry.kind === 'folder') {
         this.#checkNotALog(folder, name)

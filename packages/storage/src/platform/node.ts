@@ -78,7 +78,7 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
       const found = await describe(normalizePath(path))
       return found?.kind === 'file' ? found : undefined
     },
-    async *list(folder, { startAfter = '', signal } = {}) {
+    async *list(folder, { startAfter = '', signal, onBadName } = {}) {
       const all = await readdir(locate(folder)).catch((error: unknown) => {
         if (isMissing(error)) return []
         throw failure('list', locate(folder), error)
@@ -90,7 +90,10 @@ export function localStore(root?: string): Required<Store> & FolderRemoval {
         const entries = await Promise.all(
           names.slice(at, at + page).map((name) => describe(joinPath(parent, name), directory + name)),
         )
-        for (const entry of entries) if (entry) yield entry
+        for (const [index, entry] of entries.entries()) {
+          if (entry) yield entry
+          else if (names[at + index].includes('\ufffd')) onBadName?.(joinPath(parent, names[at + index]))
+        }
       }
     },
     put: (path, data, { signal } = {}) => publish(path, data, signal, replace) as Promise<FileInfo>,
