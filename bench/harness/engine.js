@@ -24,7 +24,9 @@ const calls = {
     globalThis.gc?.()
     const start = performance.now()
     result = await operation(folder)
-    return (performance.now() - start) / 1000
+    const seconds = (performance.now() - start) / 1000
+    await workload.settle?.()
+    return seconds
   },
 
   /** On Linux, getrusage starts from the size of the parent process. */

@@ -52,6 +52,8 @@ export interface Workload<Params = any, Result = any> {
   serve?(params: Params): Promise<Service>
   /** Untimed, in the engine's process. Gives the operation to time, which may write in the folder that it is given. */
   load(params: Params): Operation<Result> | Promise<Operation<Result>>
+  /** Untimed, after each run. Waits for background work, which would otherwise slow the next engine. */
+  settle?(): Promise<void>
   /** Untimed, after the last run and after peak memory is read. */
   outcome(result: Result, folder: string): Outcome | Promise<Outcome>
 }
