@@ -65,8 +65,9 @@ export class TableScan {
         if (predicate && byPartition) matchingPartitions(layout, predicate, page)
         for (const file of page) {
           const rows = byPartition ? numRecords(file) : undefined
-          if (rows === undefined) yield file
-          else count += rows - (file.deletionVector?.cardinality ?? 0)
+          const deleted = file.deletionVector?.cardinality ?? 0
+          if (rows === undefined || rows < deleted) yield file
+          else count += rows - deleted
         }
       }
     }

@@ -71,7 +71,7 @@ export function actionFromJson(json: JsonObject): Action | undefined {
     return {
       kind: 'sidecar',
       path: text(path, 'path'),
-      sizeInBytes: count(sizeInBytes, 'sizeInBytes'),
+      sizeInBytes: quantity(sizeInBytes, 'sizeInBytes'),
       modificationTime: count(modificationTime ?? 0, 'modificationTime'),
     }
   }
@@ -87,7 +87,7 @@ export function addFromJson(body: JsonObject): AddFile {
     kind: 'add',
     path: text(body.path, 'path'),
     partitionValues: optional(body.partitionValues, partition, 'partitionValues') ?? NO_PARTITION,
-    size: count(body.size, 'size'),
+    size: quantity(body.size, 'size'),
     modificationTime: count(body.modificationTime ?? 0, 'modificationTime'),
     dataChange: body.dataChange !== false,
     stats: typeof body.stats === 'string' && body.stats !== '' ? body.stats : undefined,
@@ -141,9 +141,9 @@ function deletionVector(value: Member, name: string): DeletionVector | undefined
   return {
     storageType: text(body.storageType, 'storageType'),
     pathOrInlineDv: text(body.pathOrInlineDv, 'pathOrInlineDv'),
-    offset: optional(body.offset, count, 'offset'),
-    sizeInBytes: count(body.sizeInBytes, 'sizeInBytes'),
-    cardinality: count(body.cardinality, 'cardinality'),
+    offset: optional(body.offset, quantity, 'offset'),
+    sizeInBytes: quantity(body.sizeInBytes, 'sizeInBytes'),
+    cardinality: quantity(body.cardinality, 'cardinality'),
   }
 }
 
@@ -169,6 +169,13 @@ function texts(value: Member, name: string): string[] {
 
 function count(value: Member, name: string): number {
   return typeof value === 'number' ? value : typeof value === 'bigint' ? Number(value) : malformed(value, name)
+}
+
+/** A number of bytes or rows, on which reads rely. */
+function quantity(value: Member, name: string): number {
+  const number = count(value, name)
+  if (!Number.isSafeInteger(number) || number < 0) throw new Error(`${name} cannot be ${number}`)
+  return number
 }
 
 function long(value: Member, name: string): bigint {

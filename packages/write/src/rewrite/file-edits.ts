@@ -80,5 +80,6 @@ export function union(a: Bitmap, b: Bitmap | null): Bitmap {
 
 /** A file's statistics once rows are masked: the bounds still hold, but may no longer be values that occur. */
 export function looseStats({ stats }: AddFile, rows: number): string {
-  return stringifyJson({ numRecords: rows, ...parseStats(stats, true), tightBounds: false })
+  const { numRecords: _, ...bounds } = parseStats(stats, true) ?? {}
+  return stringifyJson({ numRecords: rows, ...bounds, tightBounds: false })
 }
