@@ -54,6 +54,10 @@ function anyPattern(random: Random, depth = 0): string {
   return random(4) ? sequence() : `${sequence()}|${sequence()}`
 }
 
+it('never splits a character', () => {
+  expect(value("split('a😀', '\\\\B')")).toEqual(['a😀', ''])
+})
+
 it('matches alike on either engine', () => {
   const random = seeded(FAULT_ROUNDS)
   for (let left = 400 * FAULT_ROUNDS; left > 0; left--) {

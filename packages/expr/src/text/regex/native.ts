@@ -8,6 +8,8 @@ const LONGEST_PATTERN = 2000
 /** The pattern as a global expression, if it means the same there. */
 export function nativeRegex({ text, root }: Pattern): RegExp | undefined {
   if (text.length > LONGEST_PATTERN || hasNode(root, differsInJavaScript)) return undefined
+  // V8 also tries a match between the halves of a character, where only an empty one can succeed.
+  if (lengthsOf(root)[0] === 0 && !isAnchored(root) && hasNode(root, isNegative)) return undefined
   const source = sourceOf(root)
   return new RegExp(source, `g${flagsFor(source, false)}`)
 }
@@ -18,6 +20,10 @@ function differsInJavaScript(node: RegexNode): boolean {
   if (node.kind === 'repeat') return lengthsOf(node.body)[0] === 0 || (node.max > 1 && captures(node.body))
   if (node.kind === 'look') return node.behind && captures(node.body)
   return node.kind === 'set' ? node.folds : node.kind === 'atomic' || node.kind === 'reference'
+}
+
+function isNegative(node: RegexNode): boolean {
+  return node.kind === 'look' ? node.negated : node.kind === 'anchor' && node.source.includes('(?<!')
 }
 
 function sourceOf(node: RegexNode): string {
