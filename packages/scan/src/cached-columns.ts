@@ -39,7 +39,7 @@ interface FileColumn {
 const DECODED_FORMAT = 1
 /** Smaller columns are decoded in less time than files of their own take to open. */
 const LEAST_COLUMN_BYTES = 16 * 2 ** 10
-const COLUMNS_AT_ONCE = 4
+const COLUMNS_AT_ONCE = 16
 
 const columnsByPlan = new WeakMap<ReadPlan, FileColumn[]>()
 

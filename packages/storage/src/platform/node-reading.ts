@@ -12,10 +12,11 @@ const LARGEST_READ = 2 ** 30
 export async function readRange(file: string, start: number, end = Infinity): Promise<Uint8Array> {
   const small = end - start <= SMALL_READ ? await tryBlocking(() => readAtOnce(file, start, end)) : undefined
   if (small) return small
+  // Buffers that are taken in one burst set off one garbage collection, and not one for every few of them.
+  const early = end - start <= TRUSTED_RANGE ? allocate(end - start) : undefined
   const handle = await open(file, 'r')
   try {
-    const stop = end - start <= TRUSTED_RANGE ? end : Math.min(end, (await handle.stat()).size)
-    const bytes = allocate(stop - start)
+    const bytes = early ?? allocate(Math.min(end, (await handle.stat()).size) - start)
     for (let done = 0; done < bytes.length;) {
       const { bytesRead } = await handle.read(bytes, done, Math.min(bytes.length - done, LARGEST_READ), start + done)
       if (bytesRead === 0) return bytes.slice(0, done)
