@@ -35,7 +35,10 @@ export class Parser extends TokenCursor {
   /** Whether a query comes next, perhaps in parentheses. */
   seesQuery(ahead = 0): boolean {
     while (this.peek(ahead).key === '(') checkNesting(++ahead)
-    return QUERY_WORDS.includes(this.peek(ahead).key)
+    const { key } = this.peek(ahead)
+    // These two may as well name a column.
+    if (key === 'PIVOT' || key === 'UNPIVOT') return ahead === 0
+    return QUERY_WORDS.includes(key)
   }
 
   /** Passes tokens up to a `)` that closes nothing, the end, or one of `stops` outside parentheses. */

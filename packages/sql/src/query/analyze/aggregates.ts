@@ -28,6 +28,7 @@ export interface AggregateSite {
   readonly name: string
   readonly orderBy: readonly SortKey[]
   readonly isWindow: boolean
+  readonly isDistinct: boolean
   readonly ignoreNulls: boolean
   /** DuckDB's function, with the call's DISTINCT, ORDER BY, FILTER and OVER, cast to `type`. */
   compute(name: string, args: readonly Bound[], type: DataType, options?: ComputeOptions): Bound
@@ -107,7 +108,9 @@ const average: Bind = ([given], site) => {
 }
 
 const count: Bind = (args, site) => {
-  if (args.length === 1) return site.compute('count', args, LONG)
+  if (!site.isDistinct && args.every((arg) => arg.op === 'literal' && arg.value !== null))
+    return site.compute('count', [], LONG)
+  if (args.length <= 1) return site.compute('count', args, LONG)
   const where = applied('and', ...args.map((arg) => applied('isnotnull', arg)))
   return site.compute('count', [applied('struct', ...args)], LONG, { where })
 }
@@ -181,7 +184,7 @@ function withinGroup(name: string): Definition {
 }
 
 export const AGGREGATES = table({
-  count: [1, Infinity, count],
+  count: [0, Infinity, count],
   count_if: [1, 1, ([arg], site) => site.compute('count', [literal(INTEGER, 1)], LONG, { where: truth(arg, site) })],
   approx_count_distinct: [1, 2, ([arg], site) => site.compute(site.name, [arg], LONG)],
   sum: [1, 1, sum],

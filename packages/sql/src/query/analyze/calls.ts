@@ -26,7 +26,8 @@ export async function bindCall(call: QueryCall, outer: Scope): Promise<Resolved>
   const definition = getOwn(AGGREGATES, name) ?? getOwn(WINDOW_FUNCTIONS, name)
   const scope = definition && !over ? { ...outer, prefersAliases: false } : outer
   const resolved = await resolveArguments(call, scope)
-  const args = resolved.map(({ bound }) => bound)
+  const args =
+    name === 'grouping_id' && resolved.length === 0 ? await groupKeys(scope) : resolved.map(({ bound }) => bound)
   const filter = call.filter && ` FILTER (WHERE ${display(call.filter)})`
   const list = `${distinct ? 'DISTINCT ' : ''}${resolved.map(({ label }) => label).join(', ')}`
   const label = `${name}(${list})${filter ?? ''}${over ? ` OVER ${call.overText}` : ''}`
@@ -56,6 +57,11 @@ export async function resolveArguments({ name, args, distinct }: QueryCall, scop
   return lists.flat()
 }
 
+async function groupKeys(scope: Scope): Promise<Bound[]> {
+  const keys = await inOrder(scope.groupKeys ?? [], (key) => bindValue(key, { ...scope, groupKeys: undefined }))
+  return [...new Map(keys.map((key) => [scope.analysis.keyOf(key), key])).values()]
+}
+
 function bindSort(orders: readonly Order[], scope: Scope): Promise<SortKey[]> {
   return inOrder(orders, async (order) => {
     const expr = await bindValue(order.expr, scope)
@@ -69,7 +75,8 @@ async function siteOf(call: QueryCall, scope: Scope): Promise<AggregateSite> {
   const filter = call.filter && (await bindCondition('FILTER', call.filter, scope))
   const window = call.over && (await bindWindow(call.over, scope))
   const compute: AggregateSite['compute'] = (name, args, type, options = {}) => {
-    const conditions = [filter, options.where].filter((condition) => condition !== undefined)
+    const inCell = options.kind === 'scalar' ? undefined : scope.aggregateFilter
+    const conditions = [inCell, filter, options.where].filter((condition) => condition !== undefined)
     const where = conditions.length > 0 ? [applied('and', ...conditions)] : []
     const order = options.unordered ? [] : orderBy
     const argSql = (sql: string, at: number): string => (at === options.sortsBy ? sortable(sql, args[at].type) : sql)
@@ -88,7 +95,14 @@ async function siteOf(call: QueryCall, scope: Scope): Promise<AggregateSite> {
     } as const
     return scope.analysis.define(type, opaque, options.volatile ? undefined : render(() => '?'))
   }
-  return { name: call.name, orderBy, compute, isWindow: window !== undefined, ignoreNulls: call.ignoreNulls === true }
+  return {
+    name: call.name,
+    orderBy,
+    compute,
+    isWindow: window !== undefined,
+    isDistinct: call.distinct === true,
+    ignoreNulls: call.ignoreNulls === true,
+  }
 }
 
 async function bindWindow(written: Window, scope: Scope): Promise<Clause> {
@@ -100,7 +114,7 @@ async function bindWindow(written: Window, scope: Scope): Promise<Clause> {
     args: [...partition, ...sort.map(({ expr }) => expr)],
     sql: (emit) =>
       ` OVER (${partition.length > 0 ? `PARTITION BY ${partition.map(emit).join(', ')}` : ''}${sortSql(sort, emit)}` +
-      `${frame ? ` ${frame.unit} BETWEEN ${from} AND ${to}` : ''})`,
+      `${frame ? ` ${frame.unit} BETWEEN ${from} AND ${to}` : ''}${frame?.exclude ? ` EXCLUDE ${frame.exclude}` : ''})`,
   }
 }
 

@@ -14,13 +14,13 @@ export type Probe = (sql: (out: Emitter) => string) => Promise<Field[]>
 
 /** All that a restricted query may call of DuckDB's own. Each computes from its arguments alone. */
 const HARMLESS = new Set(
-  `approx_quantile arg_max arg_min array_length array_to_string entropy epoch epoch_ms epoch_us even favg fsum gamma gcd
+  `approx_quantile arg_max arg_min array_length array_slice array_to_string date_diff date_sub datediff entropy epoch epoch_ms epoch_us even favg fsum gamma gcd
   geomean hamming histogram isfinite isinf isodow isoyear jaccard jaro_similarity jaro_winkler_similarity json_extract
   json_extract_string json_keys json_type json_valid lcm lgamma list list_avg list_concat list_contains list_distinct
   list_extract list_has_all list_has_any list_max list_min list_position list_reverse list_slice list_sort list_sum
   list_unique list_value mad nfc_normalize prefix product quantile quantile_cont quantile_disc regexp_full_match
   regexp_matches sha256 starts_with ends_with strftime string_split string_to_array strip_accents strlen strpos strptime
-  suffix try_strptime unicode week yearweek`.split(/\s+/),
+  suffix timezone try_strptime unicode week yearweek`.split(/\s+/),
 )
 
 /** Spark has these too, with other results. */

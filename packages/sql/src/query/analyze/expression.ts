@@ -1,18 +1,22 @@
 // `expr` binds every expression. This file first replaces what only a query knows with parts that are already bound.
-import { type DataType, getOwn, sameName } from '@siltlake/core/internal'
+import { arrayType, type DataType, getOwn, sameName } from '@siltlake/core/internal'
 import {
   bindPart,
   type Bound,
+  callOf,
   checkNesting,
   display,
   type Expr,
   literal,
   paramLiteral,
   sqlTypeName,
+  unitsOf,
 } from '@siltlake/expr/internal'
 import type { QueryExpr } from '../syntax/ast.ts'
+import { queryCall } from '../syntax/duck-forms.ts'
 import { bindCall } from './calls.ts'
-import { asExpr, converted, invalidQuery } from './plan.ts'
+import { asExpr, converted, invalidQuery, unsupported } from './plan.ts'
+import { withoutQuantifier } from './quantified.ts'
 import { expandStar, findName, type Resolved, type Scope, unknownColumn } from './scope.ts'
 import { bindSubquery } from './subqueries.ts'
 
@@ -102,15 +106,21 @@ async function prepare(expr: Expr, scope: Scope, variables: readonly string[], d
     case 'field':
     case 'alias':
       return { ...expr, of: await inner(expr.of) }
-    case 'call':
+    case 'call': {
+      const plain =
+        (await withoutQuantifier(expr, scope, (list, value) => bindList(list, value, scope))) ??
+        (variables.length === 0 ? await overloaded(expr, scope) : undefined)
+      if (plain) return inner(plain)
       if (variables.length === 0) await typeMarkers(expr, scope, inner)
       return {
         ...expr,
         args: (await inOrder(expr.args, (arg) => prepareArgument(arg, scope, inner))).flat(),
       }
+    }
     case 'foreign': {
       if (expr.bound) return expr
       const node = expr.node as QueryExpr
+      if (node.form === 'columns' || node.form === 'quantified') throw unsupported(`${expr.label} in this place`)
       if (node.form !== 'call') return asExpr(await bindSubquery(node, scope), expr.label)
       const name = LAMBDA_FUNCTIONS.get(node.name)
       // A second variable would be an index, which the two count differently.
@@ -120,6 +130,21 @@ async function prepare(expr: Expr, scope: Scope, variables: readonly string[], d
       return asExpr(bound, label)
     }
   }
+}
+
+async function bindList(list: Expr, value: Expr, scope: Scope): Promise<Bound> {
+  const wanted = isOpenMarker(list, scope) ? arrayType((await bindValue(value, scope)).type) : undefined
+  return bindValue(list, scope, wanted)
+}
+
+/** A call that Spark has no such arguments for, with the meaning that DuckDB gives it. */
+async function overloaded({ name, args }: Expr & { kind: 'call' }, scope: Scope): Promise<Expr | undefined> {
+  if (args.length === 3 && /^(?:date_?diff|date_sub)$/.test(name)) return queryCall(name, ...args)
+  const last = args.at(-1)
+  if (name === 'date_add' && args.length === 2 && last?.kind === 'literal' && unitsOf(last.type))
+    return callOf('+', ...args)
+  if (args.length !== 1 || last?.kind !== 'name' || !/^len(?:gth)?$/.test(name)) return undefined
+  return (await bindValue(last, scope)).type.kind === 'array' ? callOf('array_size', last) : undefined
 }
 
 function prepareName(expr: Expr & { kind: 'name' }, scope: Scope): Expr {

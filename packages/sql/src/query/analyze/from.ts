@@ -3,12 +3,14 @@ import type { From } from '../syntax/ast.ts'
 import { blockPlan, copyItems } from './block.ts'
 import { bindValue } from './expression.ts'
 import { planJoin } from './joins.ts'
+import { planPivot } from './pivot.ts'
 import { applied, type Plan, renamed } from './plan.ts'
 import { planQuery } from './query.ts'
 import type { Scope } from './scope.ts'
 import { bindCount } from './select.ts'
 import { planTableFunction } from './table-functions.ts'
 import { planTableName } from './tables.ts'
+import { planUnpivot } from './unpivot.ts'
 
 /** `lateral` also has the relations to the left, which only LATERAL and table functions see. */
 export async function planFrom(from: From, scope: Scope, lateral = scope): Promise<Plan> {
@@ -23,6 +25,10 @@ export async function planFrom(from: From, scope: Scope, lateral = scope): Promi
       return planJoin(from, scope)
     case 'alias':
       return renamed(await planFrom(from.of, scope, lateral), [from.name], from.columns)
+    case 'pivot':
+      return planPivot(from, await planFrom(from.of, scope, lateral), scope)
+    case 'unpivot':
+      return planUnpivot(from, await planFrom(from.of, scope, lateral), scope)
     case 'sample':
       return planSample(await planFrom(from.of, scope, lateral), from, scope)
   }
@@ -33,7 +39,8 @@ async function planSample(from: Plan, { amount, unit }: From & { kind: 'sample' 
     column: { ...from.columns[at], id: column.id },
     expr,
   }))
-  if (unit === 'ROWS') return blockPlan({ from, items, limit: await bindCount('TABLESAMPLE', amount, scope) })
+  const orderBy = unit === 'RANDOM ROWS' ? [{ expr: applied('rand'), descending: false, nullsFirst: true }] : []
+  if (unit !== 'PERCENT') return blockPlan({ from, items, orderBy, limit: await bindCount('A sample', amount, scope) })
   const draw = applied('*', applied('rand'), literal({ kind: 'double' }, 100))
   return blockPlan({ from, items, where: applied('<', draw, await bindValue(amount, scope)) })
 }

@@ -5,7 +5,17 @@ import type { Join, JoinType } from '../syntax/ast.ts'
 import { blockPlan, type Item } from './block.ts'
 import { bindCondition, checkPlace } from './expression.ts'
 import { planFrom } from './from.ts'
-import { applied, invalidQuery, type Plan, type PlanColumn, refOf, restated, visible } from './plan.ts'
+import {
+  applied,
+  invalidQuery,
+  NO_HINTS,
+  type Plan,
+  type PlanColumn,
+  refOf,
+  restated,
+  unsupported,
+  visible,
+} from './plan.ts'
 import { innerScope, type Scope, unknownColumn } from './scope.ts'
 
 /** Which filters may drop rows of the left and of the right side: those from above, and those of the join itself. */
@@ -24,10 +34,11 @@ export async function planJoin(join: Join, scope: Scope): Promise<Plan> {
   if (join.using) return planUsing(join, left, right, scope)
   const on = join.on && (await bindCondition('ON', join.on, innerScope(scope, [...left.columns, ...right.columns])))
   if (on) checkPlace('ON', on, scope)
-  return joined(join.type, left, right, on ?? allOf([]))
+  return joined(join, left, right, on ?? allOf([]))
 }
 
-function joined(type: JoinType, left: Plan, right: Plan, on: Bound): Plan {
+function joined({ type, asOf }: Join, left: Plan, right: Plan, on: Bound): Plan {
+  if (asOf) return joinedAsOf(type, left, right, on)
   return {
     columns: type === 'SEMI' || type === 'ANTI' ? left.columns : [...left.columns, ...right.columns],
     sql(out, hints) {
@@ -40,6 +51,19 @@ function joined(type: JoinType, left: Plan, right: Plan, on: Bound): Plan {
       // The right side may use columns of the left.
       const second = right.sql(out, toRight)
       return `(${left.sql(out, toLeft)} ${type} JOIN ${second} ON ${condition})`
+    },
+  }
+}
+
+/** Leaving out a right row would make another the nearest, so no filter reaches that side. */
+function joinedAsOf(type: JoinType, left: Plan, right: Plan, on: Bound): Plan {
+  if (type !== 'INNER' && type !== 'LEFT') throw unsupported(`ASOF ${type} JOIN`)
+  return {
+    columns: [...left.columns, ...right.columns],
+    sql(out, { filters }) {
+      const tests = conjuncts(on).map((test) => out.emit(test))
+      const second = right.sql(out, NO_HINTS)
+      return `(${left.sql(out, { filters })} ASOF ${type} JOIN ${second} ON ${tests.join(' AND ')})`
     },
   }
 }
@@ -57,11 +81,13 @@ function implied(filters: readonly Bound[]): Bound[] {
 }
 
 /** The keys come first and once; each side's own stays in reach through its table's name. */
-function planUsing({ type, using }: Join, left: Plan, right: Plan, { analysis }: Scope): Plan {
+function planUsing(join: Join, left: Plan, right: Plan, { analysis }: Scope): Plan {
+  const { type, using, asOf } = join
   const shared = visible(left.columns).filter((a) => visible(right.columns).some((b) => sameName(a.name, b.name)))
   const names = typeof using === 'object' ? using : shared.map(({ name }) => name)
   const pairs = names.map((name) => [keyColumn(left, name), keyColumn(right, name)] as const)
-  const from = joined(type, left, right, allOf(pairs.map(([a, b]) => applied('=', refOf(a), refOf(b)))))
+  const tests = pairs.map(([a, b], at) => applied(asOf && at === pairs.length - 1 ? '>=' : '=', refOf(a), refOf(b)))
+  const from = joined(join, left, right, allOf(tests))
   const keys = pairs.map(([a, b]): Item => {
     const expr = type === 'FULL' ? applied('coalesce', refOf(a), refOf(b)) : refOf(type === 'RIGHT' ? b : a)
     return { column: analysis.column({ name: a.name, type: expr.type }), expr }

@@ -1,9 +1,20 @@
-import { DeltaError, didYouMean, formatPath, sameName } from '@siltlake/core/internal'
-import { type Bound, isDeterministic, type NamedExpr, type Params } from '@siltlake/expr/internal'
+import { DeltaError, didYouMean, formatPath, isNested, sameName } from '@siltlake/core/internal'
+import { bindPart, type Bound, type Expr, isDeterministic, type NamedExpr, type Params } from '@siltlake/expr/internal'
 import type { Window } from '../syntax/ast.ts'
 import type { Resolver } from '../types.ts'
 import type { Analysis } from './analysis.ts'
-import { invalidQuery, isQualifiedBy, member, type Plan, type PlanColumn, refOf, unsupported, visible } from './plan.ts'
+import {
+  asExpr,
+  invalidQuery,
+  isQualifiedBy,
+  member,
+  NO_COLUMNS,
+  type Plan,
+  type PlanColumn,
+  refOf,
+  unsupported,
+  visible,
+} from './plan.ts'
 
 /** What names mean at one place in a query. */
 export interface Scope {
@@ -22,6 +33,10 @@ export interface Scope {
   /** Set in the select list itself, where an alias stands for its expression, computed again. */
   readonly repeatsAliases?: boolean
   readonly windows?: ReadonlyMap<string, Window>
+  /** The keys of GROUP BY, as written. */
+  readonly groupKeys?: readonly Expr[]
+  /** Set in a cell of PIVOT: aggregates take only the rows of which it is true. */
+  readonly aggregateFilter?: Bound
   readonly outer?: Scope
 }
 
@@ -40,6 +55,8 @@ export function innerScope(outer: Scope, columns: readonly PlanColumn[] = []): S
     prefersAliases: false,
     repeatsAliases: false,
     windows: undefined,
+    groupKeys: undefined,
+    aggregateFilter: undefined,
     outer,
   }
 }
@@ -56,7 +73,9 @@ function findColumn({ columns }: Scope, parts: readonly string[]): Resolved | un
       (column) => sameName(column.name, parts[at]) && (at > 0 ? isQualifiedBy(column, qualifier) : !column.hidden),
     )
     if (found.length > 1) throw ambiguous(parts)
-    if (found.length === 1) return inside(refOf(found[0]), parts.slice(at))
+    // In `status.id`, `status` may be an outer table as well as a plain column here.
+    if (found.length === 1 && (at === parts.length - 1 || isNested(found[0].type)))
+      return inside(refOf(found[0]), parts.slice(at))
   }
   return undefined
 }
@@ -70,7 +89,10 @@ function findAlias({ aliases = [], analysis, repeatsAliases }: Scope, parts: rea
 }
 
 function inside(of: Bound, path: readonly string[]): Resolved {
-  return { bound: path.slice(1).reduce(member, of), label: path.join('.') }
+  const expr = path
+    .slice(1)
+    .reduce((parent: Expr, name): Expr => ({ kind: 'field', of: parent, name }), asExpr(of, path[0]))
+  return { bound: path.length > 1 ? bindPart(expr, NO_COLUMNS) : of, label: path.join('.') }
 }
 
 function ambiguous(parts: readonly string[]): DeltaError {

@@ -1,5 +1,6 @@
 import { type DataType, isIntegral, sameName, someType } from '@siltlake/core/internal'
 import {
+  allOf,
   type Bound,
   checkOrderable,
   childrenOf,
@@ -10,8 +11,10 @@ import {
 } from '@siltlake/expr/internal'
 import type { SortKey } from '../emit/sorting.ts'
 import type { Item, Query, QueryCall, QueryExpr, Select } from '../syntax/ast.ts'
+import { argumentsOf } from '../syntax/calls.ts'
 import { type Block, blockPlan, type Groups } from './block.ts'
 import { resolveArguments } from './calls.ts'
+import { expandColumns } from './columns.ts'
 import { bindCondition, bindValue, checkPlace, inOrder, resolveExpr } from './expression.ts'
 import { planFrom } from './from.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
@@ -27,8 +30,9 @@ export async function planSelect(select: Select, tail: Tail, outer: Scope): Prom
 
 export async function selectFrom(from: Plan | undefined, select: Select, tail: Tail, outer: Scope): Promise<Plan> {
   const { analysis } = outer
-  const input = { ...innerScope(outer, from?.columns), windows: select.windows }
-  const where = select.where && (await bindCondition('WHERE', select.where, input))
+  const groupKeys = typeof select.groupBy === 'object' ? select.groupBy.keys : undefined
+  const input = { ...innerScope(outer, from?.columns), windows: select.windows, groupKeys }
+  const where = select.where && (await bindWhere(select.where, input))
   if (where) checkPlace('WHERE', where, input)
   const outputs: NamedExpr[] = []
   const scope = { ...input, aliases: outputs }
@@ -44,6 +48,9 @@ export async function selectFrom(from: Plan | undefined, select: Select, tail: T
   const orderBy = await bindOrder(tail, outputs, after)
   const results = [...outputs, ...orderBy].map(({ expr }) => expr).concat(having ?? [], qualify ?? [], distinctOn ?? [])
   const aggregates = having !== undefined || results.some((expr) => analysis.contains(expr, 'aggregate'))
+  const has = (kind: 'generator' | 'window'): boolean => results.some((expr) => analysis.contains(expr, kind))
+  // Spark has the window see the generated rows, and DuckDB the rows before.
+  if (has('generator') && has('window')) throw unsupported('A generator beside a window function (use LATERAL VIEW)')
   const groups = grouped ?? (aggregates ? { keys: [] } : undefined)
   if (groups) for (const expr of results) checkGrouped(expr, groups, scope)
   if (select.distinct) for (const { expr } of outputs) checkComparable('DISTINCT', expr.type)
@@ -66,20 +73,33 @@ export function checkComparable(what: string, type: DataType): void {
     throw invalidQuery(`${what} cannot compare values of type ${sqlTypeName(type)}`, 'DATATYPE_MISMATCH')
 }
 
-async function bindItem({ expr, aliases, replacements = [] }: Item, scope: Scope): Promise<NamedExpr[]> {
+/** A condition with COLUMNS must hold for each of them. */
+async function bindWhere(where: Expr, scope: Scope): Promise<Bound> {
+  const parts = await inOrder(argumentsOf(where, 'and') ?? [where], (part) => expandColumns(part, scope))
+  if (parts.every((part) => !part)) return bindCondition('WHERE', where, scope)
+  const tests = (argumentsOf(where, 'and') ?? [where]).flatMap((part, at) => parts[at]?.map(({ expr }) => expr) ?? part)
+  return allOf(await inOrder(tests, (test) => bindCondition('WHERE', test, scope)))
+}
+
+async function bindItem({ expr, aliases, replacements = [], renames = [] }: Item, scope: Scope): Promise<NamedExpr[]> {
   if (expr.kind === 'star') {
     const columns = expandStar(scope, expr.parts, expr.except)
     for (const [replacement] of await inOrder(replacements, (item) => bindItem(item, scope))) {
-      const at = columns.findIndex(({ name }) => sameName(name, replacement.name))
-      if (at < 0) throw unknownColumn([replacement.name], columns)
-      columns[at] = replacement
+      columns[positionOf(replacement.name, columns)] = replacement
     }
-    return columns
+    const names = new Map(renames.map(([from, to]) => [positionOf(from, columns), to]))
+    return columns.map((column, at) => ({ ...column, name: names.get(at) ?? column.name }))
   }
   const columns = await bindColumns(expr, scope)
   if (aliases && aliases.length !== columns.length)
     throw invalidQuery(`${aliases.length} names were given for ${columns.length} columns`, 'UDTF_ALIAS_NUMBER_MISMATCH')
   return columns.map((column, at) => ({ ...column, name: aliases?.[at] ?? column.name }))
+}
+
+function positionOf(wanted: string, columns: readonly NamedExpr[]): number {
+  const at = columns.findIndex(({ name }) => sameName(name, wanted))
+  if (at < 0) throw unknownColumn([wanted], columns)
+  return at
 }
 
 function generatorCall(expr: Expr): QueryCall | undefined {
@@ -88,6 +108,8 @@ function generatorCall(expr: Expr): QueryCall | undefined {
 }
 
 async function bindColumns(expr: Expr, scope: Scope): Promise<NamedExpr[]> {
+  const expanded = await expandColumns(expr, scope)
+  if (expanded) return inOrder(expanded, async (each) => ({ ...each, expr: await bindValue(each.expr, scope) }))
   const node = generatorCall(expr)
   if (node) {
     const args = (await resolveArguments(node, scope)).map(({ bound }) => bound)

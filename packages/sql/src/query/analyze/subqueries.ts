@@ -1,9 +1,9 @@
-import type { DataType } from '@siltlake/core/internal'
+import { type DataType, isNested } from '@siltlake/core/internal'
 import { type Bound, checkOrderable, commonType, comparableType } from '@siltlake/expr/internal'
 import type { Emitter } from '../emit/emitter.ts'
 import type { Subquery } from '../syntax/ast.ts'
 import { bindValue, inOrder } from './expression.ts'
-import { converted, invalidQuery, NO_HINTS, type Plan, refOf } from './plan.ts'
+import { converted, invalidQuery, NO_HINTS, type Plan, refOf, unsupported } from './plan.ts'
 import { planQuery } from './query.ts'
 import { innerScope, type Scope } from './scope.ts'
 
@@ -25,8 +25,11 @@ export async function bindSubquery(node: Subquery, scope: Scope): Promise<Bound>
   const given = await inOrder(written.entries(), ([at, value]) => bindValue(value, scope, columns[at].type))
   const types = given.map(({ type }, at) => commonType('IN', [type, columns[at].type], comparableType))
   for (const type of types) checkOrderable('IN', type)
+  const { operator = 'IN' } = node
+  if (node.operator && !/^(?:= ANY|!= ALL)$/.test(operator) && (isRow || isNested(types[0])))
+    throw unsupported(`${operator} of nested values`)
   const [values, candidates] = [given, columns].map((list) => list.map((expr, at) => converted(expr, types[at])))
-  return define(BOOLEAN, values, (out) => `((${out.list(values)}) IN ${selectOf(out, plan, candidates)})`)
+  return define(BOOLEAN, values, (out) => `((${out.list(values)}) ${operator} ${selectOf(out, plan, candidates)})`)
 }
 
 function checkWidth(wanted: number, { columns }: Plan): void {

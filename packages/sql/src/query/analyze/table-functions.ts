@@ -9,7 +9,7 @@ import { bindValue, inOrder } from './expression.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
 import { invalidQuery, type Plan, renamed } from './plan.ts'
 import type { Scope } from './scope.ts'
-import { planReference, timeBound, versionBound } from './tables.ts'
+import { planReference, planTableName, timeBound, versionBound } from './tables.ts'
 
 /** The table functions of DuckDB that a restricted query may call. */
 const HARMLESS = new Set(['range', 'generate_series'])
@@ -18,6 +18,7 @@ export async function planTableFunction(call: TableFunction, scope: Scope): Prom
   const { name } = call
   const args = await inOrder(call.args, (arg) => bindValue(arg, scope))
   if (name === 'table_changes') return planChanges(args, scope)
+  if (name === 'identifier') return planIdentifier(args, scope)
   if (!isGenerator(name)) return planDuckFunction(call, args, scope)
   const items = generatorColumns(name, args, scope).map(({ name: label, expr }) => ({
     column: scope.analysis.column({ name: label, type: expr.type }),
@@ -26,17 +27,28 @@ export async function planTableFunction(call: TableFunction, scope: Scope): Prom
   return blockPlan({ items })
 }
 
+/** The dotted name in a constant string. */
+function nameIn(text: Bound | undefined): string[] | undefined {
+  const paths = text?.op === 'literal' && typeof text.value === 'string' ? parseColumnPaths(text.value) : []
+  return paths.length === 1 ? paths[0] : undefined
+}
+
+function planIdentifier(args: readonly Bound[], scope: Scope): Promise<Plan> {
+  const parts = args.length === 1 ? nameIn(args[0]) : undefined
+  if (!parts) throw new DeltaError('INVALID_ARGUMENT', "IDENTIFIER takes a table's name as a constant string")
+  return planTableName({ kind: 'table', parts }, scope)
+}
+
 function planChanges([table, ...bounds]: readonly Bound[], scope: Scope): Promise<Plan> {
-  const name = table?.op === 'literal' ? table.value : undefined
-  const paths = typeof name === 'string' ? parseColumnPaths(name) : []
-  if (paths.length !== 1 || bounds.length < 1 || bounds.length > 2) {
+  const parts = nameIn(table)
+  if (!parts || bounds.length < 1 || bounds.length > 2) {
     const message = "table_changes takes a table's name in quotes, a first version or time, and optionally a last"
     throw new DeltaError('INVALID_ARGUMENT', message)
   }
   const [from, to] = bounds.map((bound) =>
     /^(?:string|date|timestamp)/.test(bound.type.kind) ? timeBound(bound) : versionBound(bound),
   )
-  return planReference({ parts: paths[0], changes: { from, to } }, scope)
+  return planReference({ parts, changes: { from, to } }, scope)
 }
 
 async function planDuckFunction({ name, named }: TableFunction, args: readonly Bound[], scope: Scope): Promise<Plan> {

@@ -40,6 +40,8 @@ export interface Item {
   readonly aliases?: readonly string[]
   /** From `* REPLACE (...)`. */
   readonly replacements?: readonly Item[]
+  /** From `* RENAME (...)`. */
+  readonly renames?: readonly (readonly [from: string, to: string])[]
 }
 
 /** GROUP BY as the sets that it stands for: positions in `keys`. There are no sets where it is a plain list. */
@@ -70,6 +72,36 @@ export interface Join {
   readonly right: From
   readonly on?: Expr
   readonly using?: readonly string[] | 'natural'
+  /** Each left row joins only the nearest right row. */
+  readonly asOf?: boolean
+}
+
+export interface Labelled {
+  readonly expr: Expr
+  readonly label?: string
+}
+
+export interface Pivot {
+  readonly kind: 'pivot'
+  readonly of: From
+  /** DuckDB's `PIVOT t ON ...`, and not the clause that follows a relation. */
+  readonly isQuery: boolean
+  readonly aggregates: readonly Labelled[]
+  readonly keys: readonly Expr[]
+  /** The values of the keys that become columns. */
+  readonly cells: readonly Labelled[]
+  readonly groupBy?: readonly Expr[]
+}
+
+export interface Unpivot {
+  readonly kind: 'unpivot'
+  readonly of: From
+  /** The new column that names each set. */
+  readonly name: string
+  /** The new columns that take the sets' values. */
+  readonly values: readonly string[]
+  readonly sets: readonly Labelled[]
+  readonly keepsNulls: boolean
 }
 
 export interface TableName {
@@ -88,11 +120,18 @@ export interface TableFunction {
 
 export type From =
   | Join
+  | Pivot
+  | Unpivot
   | TableName
   | TableFunction
   | { readonly kind: 'subquery'; readonly query: Query; readonly lateral: boolean }
   | { readonly kind: 'alias'; readonly of: From; readonly name: string; readonly columns?: readonly string[] }
-  | { readonly kind: 'sample'; readonly of: From; readonly amount: Expr; readonly unit: 'PERCENT' | 'ROWS' }
+  | {
+      readonly kind: 'sample'
+      readonly of: From
+      readonly amount: Expr
+      readonly unit: 'PERCENT' | 'ROWS' | 'RANDOM ROWS'
+    }
 
 export interface FrameBound {
   /** Such as `CURRENT ROW`, or `PRECEDING` after an offset. */
@@ -105,7 +144,12 @@ export interface Window {
   readonly base?: string
   readonly partitionBy?: readonly Expr[]
   readonly orderBy?: readonly Order[]
-  readonly frame?: { readonly unit: string; readonly from: FrameBound; readonly to: FrameBound }
+  readonly frame?: {
+    readonly unit: string
+    readonly from: FrameBound
+    readonly to: FrameBound
+    readonly exclude?: string
+  }
 }
 
 /** A call of a function that is no row function of `expr`. */
@@ -124,10 +168,26 @@ export interface QueryCall {
 
 export type Subquery =
   | { readonly form: 'scalar' | 'exists'; readonly query: Query }
-  | { readonly form: 'in'; readonly value: Expr; readonly query: Query }
+  /** `operator`, such as `> ALL`, stands in the place of IN. */
+  | { readonly form: 'in'; readonly value: Expr; readonly query: Query; readonly operator?: string }
+
+/** `ANY (query)` or `ALL (query)` after one of the `COMPARISONS`. */
+export interface Quantified {
+  readonly form: 'quantified'
+  readonly all: boolean
+  readonly query: Query
+}
+
+export const COMPARISONS: ReadonlySet<string> = new Set(['=', '==', '!=', '<>', '<', '<=', '>', '>='])
+
+/** `COLUMNS(pick)`. */
+export interface Columns {
+  readonly form: 'columns'
+  readonly pick: Expr
+}
 
 /** The `node` of a foreign expression. */
-export type QueryExpr = QueryCall | Subquery
+export type QueryExpr = QueryCall | Subquery | Quantified | Columns
 
 export const STAR: Item = { expr: { kind: 'star', parts: [], except: [] } }
 

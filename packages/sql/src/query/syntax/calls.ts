@@ -3,6 +3,7 @@ import type { FrameBound, Order, QueryCall, Window } from './ast.ts'
 import type { QueryCursor } from './cursor.ts'
 
 const WINDOW_CLAUSES = ['PARTITION', 'ORDER', 'ROWS', 'RANGE', 'GROUPS']
+const EXCLUSIONS = ['CURRENT ROW', 'GROUP', 'TIES', 'NO OTHERS']
 
 export function argumentsOf(expr: Expr, name: string): readonly Expr[] | undefined {
   return expr.kind === 'call' && expr.name === name ? expr.args : undefined
@@ -30,13 +31,17 @@ export function readQueryCall(cursor: QueryCursor): Expr {
     ignoreNulls: readNulls(),
   }))
   const orderBy = cursor.accept('WITHIN', 'GROUP') ? cursor.parenthesised(readOrderBy) : inside.orderBy
-  const filter = cursor.accept('FILTER', '(', 'WHERE') ? readExpression(cursor) : undefined
-  if (filter) cursor.expect(')')
+  const filter = cursor.sees('FILTER', '(') ? readFilter(cursor) : undefined
   const ignoreNulls = readNulls() || inside.ignoreNulls
   let over: Window | undefined
   const overText = cursor.accept('OVER') ? cursor.source(() => (over = readWindow(cursor))) : undefined
   const node: QueryCall = { form: 'call', name, ...inside, orderBy, filter, ignoreNulls, over, overText }
   return { kind: 'foreign', node, label: name }
+}
+
+function readFilter(cursor: QueryCursor): Expr {
+  cursor.next()
+  return cursor.parenthesised(() => (cursor.accept('WHERE'), readExpression(cursor)))
 }
 
 export function readWindow(cursor: QueryCursor): Window {
@@ -52,10 +57,11 @@ export function readWindow(cursor: QueryCursor): Window {
 function readFrame(cursor: QueryCursor): Window['frame'] {
   const unit = cursor.acceptOneOf('ROWS', 'RANGE', 'GROUPS')
   if (!unit) return undefined
-  if (!cursor.accept('BETWEEN')) return { unit, from: readBound(cursor), to: { words: 'CURRENT ROW' } }
+  const hasEnd = cursor.accept('BETWEEN')
   const from = readBound(cursor)
-  cursor.expect('AND')
-  return { unit, from, to: readBound(cursor) }
+  if (hasEnd) cursor.expect('AND')
+  const to = hasEnd ? readBound(cursor) : { words: 'CURRENT ROW' }
+  return { unit, from, to, exclude: EXCLUSIONS.find((words) => cursor.accept('EXCLUDE', ...words.split(' '))) }
 }
 
 function readBound(cursor: QueryCursor): FrameBound {

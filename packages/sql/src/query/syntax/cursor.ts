@@ -8,7 +8,7 @@ export interface TableMention {
   aliased: boolean
 }
 
-const STARTS = new Set(['SELECT', 'WITH', 'VALUES', 'FROM', 'TABLE'])
+const STARTS = new Set(['SELECT', 'WITH', 'VALUES', 'FROM', 'TABLE', 'PIVOT', 'UNPIVOT'])
 const CONTINUES = new Set(['UNION', 'EXCEPT', 'INTERSECT', 'MINUS', 'ORDER', 'LIMIT', 'OFFSET', ')'])
 
 /** Words that are never an alias that lacks its AS. */
@@ -28,7 +28,7 @@ export class QueryCursor extends TokenCursor {
   questionMarks = 0
 
   constructor(sql: string) {
-    super(sql, tokenize(sql).map(namesInDoubleQuotes(sql)))
+    super(sql, tokenize(sql).map(namesInDoubleQuotes(sql)).flatMap(joinArrows))
   }
 
   /** Whether a whole query starts here, and not an expression or a join that starts with one. */
@@ -36,6 +36,7 @@ export class QueryCursor extends TokenCursor {
     let open = 0
     while (this.peek(ahead + open).key === '(') checkNesting(++open)
     let at = ahead + open
+    if (this.peek(at).key.endsWith('PIVOT') && !this.seesName(at + 1) && this.peek(at + 1).key !== '(') return false
     if (!STARTS.has(this.peek(at).key) || /^[),.=<>]/.test(this.peek(at + 1).key)) return false
     for (let depth = 0; open > 0 && this.peek(at).kind !== 'end'; at++) {
       const { key } = this.peek(at)
@@ -65,6 +66,14 @@ export class QueryCursor extends TokenCursor {
   names(): string[] {
     return this.parenthesised(() => this.list(() => (this.seesDoubleQuotes() ? this.next().text : this.name())))
   }
+}
+
+/** `->>` is one token here, and two in Spark. */
+function joinArrows(token: Token, index: number, tokens: readonly Token[]): Token[] {
+  const isArrow = (at: number): boolean =>
+    tokens[at]?.key === '->' && tokens[at + 1].key === '>' && tokens[at].end === tokens[at + 1].start
+  if (isArrow(index)) return [{ ...token, text: '->>', key: '->>', end: token.end + 1 }]
+  return isArrow(index - 1) ? [] : [token]
 }
 
 /** Double quotes make a string, as in Spark, but a name where no string can stand. */

@@ -1,7 +1,16 @@
-import { callOf, checkNesting, type Expr, readExpression, readValue, textOf } from '@siltlake/expr/internal'
+import {
+  callOf,
+  checkNesting,
+  type Expr,
+  parseExpression,
+  readExpression,
+  readValue,
+  textOf,
+} from '@siltlake/expr/internal'
 import type { From, JoinType, TableFunction, TableName } from './ast.ts'
 import type { QueryCursor } from './cursor.ts'
 import { readQuery, readValues } from './query.ts'
+import { readReshaping } from './reshape.ts'
 
 const JOINS: readonly (readonly [string[], JoinType])[] = [
   [[], 'INNER'],
@@ -14,8 +23,6 @@ const JOINS: readonly (readonly [string[], JoinType])[] = [
     [[type], ['LEFT', type]].map((words): [string[], JoinType] => [words, type]),
   ),
 ]
-
-const UNSUPPORTED = ['ASOF', 'POSITIONAL', 'PIVOT', 'UNPIVOT']
 
 export function readFrom(cursor: QueryCursor): From {
   let left = readJoins(cursor)
@@ -38,19 +45,25 @@ function readLateralView(cursor: QueryCursor): From {
 function readJoins(cursor: QueryCursor): From {
   let left = readRelation(cursor)
   for (let depth = 0; ; checkNesting(++depth)) {
-    if (UNSUPPORTED.includes(cursor.peek().key)) throw cursor.error(`${cursor.peek().key} is not supported`)
+    const reshaped = readReshaping(cursor, left)
+    if (reshaped) {
+      left = readAliased(cursor, reshaped)
+      continue
+    }
+    if (cursor.sees('POSITIONAL')) throw cursor.error('POSITIONAL JOIN is not supported, as rows have no order')
     const natural = cursor.accept('NATURAL')
+    const asOf = !natural && cursor.accept('ASOF')
     const type = JOINS.find(([words]) => cursor.accept(...words, 'JOIN'))?.[1]
-    if (!type && natural) throw cursor.unexpected('JOIN')
+    if (!type && (natural || asOf)) throw cursor.unexpected('JOIN')
     if (!type) return left
-    const join = { kind: 'join', type, left, right: readRelation(cursor) } as const
+    const join = { kind: 'join', type, asOf, left, right: readRelation(cursor) } as const
     if (natural) left = { ...join, using: 'natural' }
     else if (cursor.accept('ON')) left = { ...join, on: readExpression(cursor) }
-    else left = cursor.accept('USING') ? { ...join, using: cursor.names() } : join
+    else left = !cursor.sees('USING', 'SAMPLE') && cursor.accept('USING') ? { ...join, using: cursor.names() } : join
   }
 }
 
-function readRelation(cursor: QueryCursor): From {
+export function readRelation(cursor: QueryCursor): From {
   const lateral = cursor.accept('LATERAL')
   const mentioned = cursor.mentions.length
   const source = readSource(cursor, lateral)
@@ -72,6 +85,15 @@ export function readAliased(cursor: QueryCursor, of: From): From {
   if (!cursor.accept('AS') && !cursor.seesAlias() && !cursor.seesDoubleQuotes()) return of
   const name = cursor.seesDoubleQuotes() ? cursor.next().text : cursor.name()
   return { kind: 'alias', of, name, columns: cursor.sees('(') ? cursor.names() : undefined }
+}
+
+/** DuckDB's `USING SAMPLE 10` or `USING SAMPLE 10%`, which ends a SELECT and samples its FROM. */
+export function readUsingSample(cursor: QueryCursor, of: From): From {
+  if (!cursor.accept('USING', 'SAMPLE')) return of
+  if (cursor.peek().kind !== 'number') throw cursor.unexpected('a number')
+  const amount = parseExpression(cursor.next().text)
+  const unit = cursor.acceptOneOf('%', 'PERCENT', 'ROWS') ?? 'ROWS'
+  return { kind: 'sample', of, amount, unit: unit === 'ROWS' ? 'RANDOM ROWS' : 'PERCENT' }
 }
 
 function readSample(cursor: QueryCursor, of: From): From {

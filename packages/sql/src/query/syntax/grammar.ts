@@ -9,11 +9,11 @@ import {
   type Grammar,
   readCastType,
   readExpression,
-  textOf,
 } from '@siltlake/expr/internal'
-import type { Query, Subquery } from './ast.ts'
+import { COMPARISONS, type Quantified, type Query, type Subquery } from './ast.ts'
 import { readQueryCall } from './calls.ts'
 import type { QueryCursor } from './cursor.ts'
+import { readDuckPredicate, readDuckPrimary, readDuckSuffix } from './duck-forms.ts'
 import { readQuery } from './query.ts'
 
 const ROW_FUNCTIONS = new Set([...functionNames(), 'case', 'timediff'])
@@ -33,9 +33,10 @@ const TYPE_NAMES = Object.entries({
 
 export function queryGrammar(cursor: QueryCursor): Grammar {
   return {
-    primary: () => readMarker(cursor) ?? readSubquery(cursor) ?? readCollection(cursor) ?? readCall(cursor),
-    suffix: (_, of) => (cursor.accept('::') ? { kind: 'cast', of, type: readType(cursor), lenient: false } : undefined),
-    predicate: (_, value) => readIn(cursor, value),
+    primary: () => readMarker(cursor) ?? readSubquery(cursor) ?? readDuckPrimary(cursor) ?? readCall(cursor),
+    suffix: (_, of) =>
+      cursor.accept('::') ? { kind: 'cast', of, type: readType(cursor), lenient: false } : readDuckSuffix(cursor, of),
+    predicate: (_, value) => readIn(cursor, value) ?? readDuckPredicate(cursor, value),
     operator: () => (cursor.sees('/', '/') ? { name: 'div', like: '/', tokens: 2 } : undefined),
   }
 }
@@ -55,7 +56,7 @@ function readMarker(cursor: QueryCursor): Expr | undefined {
   return { kind: 'param', name: markerName(marker) }
 }
 
-function foreign(label: string, node: Subquery): Expr {
+function foreign(label: string, node: Subquery | Quantified): Expr {
   return { kind: 'foreign', label, node }
 }
 
@@ -66,9 +67,14 @@ function readInner(cursor: QueryCursor): Query {
 function readSubquery(cursor: QueryCursor): Expr | undefined {
   if (cursor.sees('(') && cursor.seesQuery(1))
     return foreign('scalarsubquery()', { form: 'scalar', query: readInner(cursor) })
-  if (!cursor.sees('EXISTS', '(') || !cursor.seesQuery(2)) return undefined
+  const { key } = cursor.peek()
+  const quantifies = /^(?:ANY|SOME|ALL)$/.test(key) && COMPARISONS.has(cursor.peek(-1).key)
+  if ((key !== 'EXISTS' && !quantifies) || cursor.peek(1).key !== '(' || !cursor.seesQuery(2)) return undefined
   cursor.next()
-  return foreign('exists()', { form: 'exists', query: readInner(cursor) })
+  const query = readInner(cursor)
+  return quantifies
+    ? foreign(key, { form: 'quantified', all: key === 'ALL', query })
+    : foreign('exists()', { form: 'exists', query })
 }
 
 function readIn(cursor: QueryCursor, value: Expr): Expr | undefined {
@@ -77,23 +83,6 @@ function readIn(cursor: QueryCursor, value: Expr): Expr | undefined {
   cursor.expect(...words)
   const test = foreign(`(${display(value)} IN (listquery()))`, { form: 'in', value, query: readInner(cursor) })
   return words.length > 1 ? callOf('not', test) : test
-}
-
-/** `[1, 2]`, `ARRAY[1, 2]` and `{'a': 1}`. */
-function readCollection(cursor: QueryCursor): Expr | undefined {
-  if (cursor.accept('[') || cursor.accept('ARRAY', '[')) {
-    const args = cursor.sees(']') ? [] : cursor.list(readExpression)
-    cursor.expect(']')
-    return { kind: 'call', name: 'array', args }
-  }
-  if (!cursor.accept('{')) return undefined
-  const members = cursor.list(() => {
-    const name = cursor.seesName() ? cursor.name() : cursor.string()
-    cursor.expect(':')
-    return [textOf(name), readExpression(cursor)]
-  })
-  cursor.expect('}')
-  return { kind: 'call', name: 'named_struct', args: members.flat() }
 }
 
 function readCall(cursor: QueryCursor): Expr | undefined {

@@ -2,7 +2,8 @@ import { checkNesting, type Expr, readExpression, readValue } from '@siltlake/ex
 import { type CommonTable, type Query, selectAll, type SetOperation, type Values } from './ast.ts'
 import { argumentsOf, readOrders } from './calls.ts'
 import type { QueryCursor } from './cursor.ts'
-import { readAliased, readFrom } from './from.ts'
+import { readAliased, readFrom, readRelation } from './from.ts'
+import { readPivotQuery, readUnpivotQuery } from './reshape.ts'
 import { readSelect } from './select.ts'
 
 export function readQuery(cursor: QueryCursor): Query {
@@ -51,6 +52,8 @@ function readOperations(cursor: QueryCursor, words: readonly string[], readOpera
 function readTerm(cursor: QueryCursor): Query['body'] {
   if (cursor.sees('(')) return { kind: 'nested', query: cursor.parenthesised(() => readQuery(cursor)) }
   if (cursor.accept('TABLE')) return selectAll(readFrom(cursor))
+  if (cursor.accept('PIVOT')) return selectAll(readPivotQuery(cursor, readRelation(cursor)))
+  if (cursor.accept('UNPIVOT')) return selectAll(readUnpivotQuery(cursor, readRelation(cursor)))
   if (cursor.sees('SELECT') || cursor.sees('FROM')) return readSelect(cursor)
   if (!cursor.sees('VALUES')) throw cursor.unexpected('SELECT, WITH, VALUES, TABLE or FROM')
   const values = readValues(cursor)

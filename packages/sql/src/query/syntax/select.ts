@@ -3,7 +3,8 @@ import { type Expr, readExpression } from '@siltlake/expr/internal'
 import { type Grouping, type Item, type Select, STAR, type Window } from './ast.ts'
 import { readWindow } from './calls.ts'
 import type { QueryCursor } from './cursor.ts'
-import { readFrom } from './from.ts'
+import { readExcluded } from './duck-forms.ts'
+import { readFrom, readUsingSample } from './from.ts'
 
 type Sets = number[][]
 
@@ -15,9 +16,9 @@ export function readSelect(cursor: QueryCursor): Select {
   const distinct = hasList && cursor.acceptOneOf('DISTINCT', 'ALL') === 'DISTINCT'
   const distinctOn =
     distinct && cursor.accept('ON') ? cursor.parenthesised(() => cursor.list(readExpression)) : undefined
-  const items = hasList ? cursor.list(() => readItem(cursor)) : [STAR]
+  const items = hasList ? readItems(cursor) : [STAR]
   const clause = (word: string): Expr | undefined => (cursor.accept(word) ? readExpression(cursor) : undefined)
-  return {
+  const select: Select = {
     kind: 'select',
     distinct: distinct && !distinctOn,
     distinctOn,
@@ -29,16 +30,33 @@ export function readSelect(cursor: QueryCursor): Select {
     windows: cursor.accept('WINDOW') ? new Map(cursor.list(() => readNamedWindow(cursor))) : undefined,
     qualify: clause('QUALIFY'),
   }
+  return { ...select, from: select.from && readUsingSample(cursor, select.from) }
+}
+
+/** A comma may follow the last item before FROM. */
+function readItems(cursor: QueryCursor): Item[] {
+  const items = [readItem(cursor)]
+  while (cursor.accept(',') && !cursor.sees('FROM')) items.push(readItem(cursor))
+  return items
+}
+
+function readRename(cursor: QueryCursor): [string, string] {
+  const from = cursor.name()
+  cursor.expect('AS')
+  return [from, cursor.name()]
 }
 
 function readItem(cursor: QueryCursor): Item {
   if (cursor.sees('FROM')) throw cursor.unexpected('an expression')
   const expr = readExpression(cursor)
   if (expr.kind === 'star') {
-    const excluded = !cursor.accept('EXCLUDE') ? [] : cursor.sees('(') ? cursor.names() : [cursor.name()]
+    const excluded = readExcluded(cursor)
     const replaces = cursor.accept('REPLACE')
     const replacements = replaces ? cursor.parenthesised(() => cursor.list(() => readItem(cursor))) : undefined
-    return { expr: { ...expr, except: [...expr.except, ...excluded] }, replacements }
+    const renames = cursor.accept('RENAME')
+      ? cursor.parenthesised(() => cursor.list(() => readRename(cursor)))
+      : undefined
+    return { expr: { ...expr, except: [...expr.except, ...excluded] }, replacements, renames }
   }
   if (!cursor.accept('AS') && !cursor.seesAlias()) return { expr }
   return { expr, aliases: cursor.sees('(') ? cursor.names() : [cursor.name()] }

@@ -23,7 +23,7 @@ export class FileGroup {
   readonly #paths: string[] = []
   readonly #partitions: (readonly Scalar[])[] = []
   readonly #masks: Uint8Array[] = []
-  readonly #firstBits: bigint[] = []
+  readonly #firstBits: number[] = []
   #maskBytes = 0
 
   constructor(columns: readonly GroupColumn[]) {
@@ -41,7 +41,7 @@ export class FileGroup {
     const mask = new Uint8Array(deleted.length)
     for (let at = 0; at < mask.length; at++) mask[at] = MIRRORED[deleted[at]]
     this.#masks.push(mask)
-    this.#firstBits.push(BigInt(this.#maskBytes * 8))
+    this.#firstBits.push(this.#maskBytes * 8)
     this.#maskBytes += mask.length
   }
 
@@ -60,6 +60,6 @@ export class FileGroup {
     const select = `SELECT ${selectList(items)} FROM ${readParquetSql(this.#paths)}`
     if (this.#maskBytes === 0) return select
     const mask = `${bind({ kind: 'binary' }, concatBytes(this.#masks))}::BIT`
-    return `${select} WHERE get_bit(${mask}, (file_row_number + ${ofFile({ kind: 'long' }, this.#firstBits)})::INTEGER) = 0`
+    return `${select} WHERE get_bit(${mask}, file_row_number::INTEGER + ${ofFile({ kind: 'integer' }, this.#firstBits)}) = 0`
   }
 }
