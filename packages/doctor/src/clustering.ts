@@ -1,10 +1,10 @@
-import { type ColumnStats, compareScalars, formatPath } from '@siltlake/core/internal'
+import { type ColumnStats, formatPath } from '@siltlake/core/internal'
 import { type AddFile, clusteringPaths, fileStatsReader, type TableSnapshot } from '@siltlake/log/internal'
 import { cubeColumns, cubeOf, isClusteredOtherwise } from '@siltlake/optimize/internal'
 import { amount, percent, silt } from './findings.ts'
 import type { ClusteringSummary, Finding } from './report.ts'
+import { FileSample, readShare } from './sample.ts'
 
-const MOST_SAMPLED_FILES = 1024
 const MOST_UNCLUSTERED_SHARE = 0.2
 
 /** How much of a table is clustered, and how far the bounds of its files overlap. */
@@ -12,20 +12,16 @@ export class ClusteringSurvey {
   readonly #location: string
   readonly #paths: readonly string[][]
   readonly #cubeColumns: string
-  readonly #boundsOf: (file: AddFile) => ColumnStats[]
+  readonly #sample: FileSample<ColumnStats[]>
   readonly #loose = { count: 0, bytes: 0 }
   #needsFull = false
   #bytes = 0
-  #seen = 0
-  /** The bounds of every `#stride`th file. */
-  #sample: ColumnStats[][] = []
-  #stride = 1
 
   constructor(snapshot: TableSnapshot) {
     this.#location = snapshot.location
     this.#paths = clusteringPaths(snapshot)
     this.#cubeColumns = cubeColumns(this.#paths)
-    this.#boundsOf = fileStatsReader(snapshot.layout, this.#paths)
+    this.#sample = new FileSample(fileStatsReader(snapshot.layout, this.#paths))
   }
 
   add(file: AddFile): void {
@@ -36,15 +32,13 @@ export class ClusteringSurvey {
       this.#loose.count++
       this.#loose.bytes += file.size
     }
-    if (this.#seen++ % this.#stride > 0 || this.#sample.push(this.#boundsOf(file)) < MOST_SAMPLED_FILES) return
-    this.#sample = this.#sample.filter((_, at) => at % 2 === 0)
-    this.#stride *= 2
+    this.#sample.add(file)
   }
 
   summary(): ClusteringSummary {
     const columns = this.#paths.map((path, at) => ({
       name: formatPath(path),
-      readShare: readShare(this.#sample.map((bounds) => bounds[at])),
+      readShare: readShare(this.#sample.items.map((bounds) => bounds[at])),
     }))
     return { clusteredShare: 1 - this.#looseShare, columns }
   }
@@ -65,22 +59,4 @@ export class ClusteringSurvey {
   get #looseShare(): number {
     return this.#loose.bytes / (this.#bytes || 1)
   }
-}
-
-/** The share of files whose bounds admit a value, on average over the values at which files begin and end. */
-function readShare(files: readonly ColumnStats[]): number {
-  const probes = files.flatMap(({ min, max }) => [min, max]).filter((value) => value !== undefined)
-  if (probes.length === 0) return 1
-  let hits = 0
-  for (const { min, max, mayHaveValues } of files) {
-    if (!mayHaveValues) continue
-    for (const probe of probes) {
-      if (
-        (min === undefined || compareScalars(min, probe) <= 0) &&
-        (max === undefined || compareScalars(probe, max) <= 0)
-      )
-        hits++
-    }
-  }
-  return hits / probes.length / files.length
 }

@@ -1,0 +1,1 @@
+export { FileSample, readShare } from './sample.ts'
