@@ -130,6 +130,9 @@ importers:
       '@siltlake/config':
         specifier: workspace:^
         version: link:../../packages/config
+      '@siltlake/console':
+        specifier: workspace:^
+        version: link:../console
       '@siltlake/core':
         specifier: workspace:^
         version: link:../../packages/core

@@ -85,7 +85,20 @@ const threads = await build({
 })
 
 const manifest = { path: join(dist, 'package.json'), contents: '{ "type": "commonjs" }\n' }
-for (const { path, contents } of [...threads.outputFiles, manifest, ...main.outputFiles, ...launcher.outputFiles]) {
+// The pages that `silt serve` shows. @siltlake/console is in "devDependencies" so that it is built first.
+const consoleDist = join(home, '../console/dist')
+const pages = readdirSync(consoleDist).map((name) => ({
+  path: join(dist, 'console', name),
+  contents: readFileSync(join(consoleDist, name)),
+}))
+
+for (const { path, contents } of [
+  ...threads.outputFiles,
+  ...pages,
+  manifest,
+  ...main.outputFiles,
+  ...launcher.outputFiles,
+]) {
   // Renamed into place, so that a `silt` that is starting never loads half a file.
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(`${path}.new`, contents, { mode: path.endsWith('main.js') ? 0o755 : 0o644 })

@@ -1,0 +1,34 @@
+import type { TableName } from '../address.ts'
+import { quoteName } from '../format.ts'
+import { runStatement } from './client.ts'
+
+type Texts = Readonly<Record<string, string | undefined>>
+
+export interface Commit {
+  readonly version: string
+  readonly timestamp: string
+  readonly operation: string | null
+  readonly userName: string | null
+  readonly userMetadata: string | null
+  readonly engineInfo: string | null
+  readonly operationParameters: Texts
+  readonly operationMetrics: Texts
+}
+
+/** The newest commits, newest first. */
+export async function loadHistory({ schema, name }: TableName, limit: number, signal: AbortSignal): Promise<Commit[]> {
+  const sql = `DESCRIBE HISTORY ${quoteName(schema, name)} LIMIT ${limit}`
+  const { columns, rows } = await runStatement({ sql, maxRows: limit }, signal)
+  return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column.name, row[at]])) as unknown as Commit)
+}
+
+/** The columns that an OPTIMIZE ordered the rows by. */
+export function orderedBy({ operationParameters: { zOrderBy, clusterBy } }: Commit): string[] {
+  return [zOrderBy, clusterBy].flatMap((json = '[]') => {
+    try {
+      return [JSON.parse(json) as unknown].flat().filter((name) => typeof name === 'string')
+    } catch {
+      return []
+    }
+  })
+}
