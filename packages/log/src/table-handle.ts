@@ -39,6 +39,8 @@ export class TableHandle implements DeltaTable {
   readonly hooks: readonly Hook[]
   readonly deferUpkeep: boolean
   readonly commits: CommitQueue = new CommitQueue()
+  /** Whom a server writes for. Commits record it. */
+  userName: string | undefined
   readonly #maxStaleness: number
   #current: { readonly snapshot: TableSnapshot | undefined; readonly asOf: number } | undefined
   readonly #upkeep = new Set<Promise<void>>()

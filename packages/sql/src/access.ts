@@ -1,5 +1,4 @@
 // What a statement asks to do, as whoever decides is told it.
-import type { Params } from '@siltlake/expr'
 import type { CatalogState, ObjectEntry, SchemaEntry, ViewEntry } from './workspace/entries.ts'
 
 /**
@@ -8,9 +7,10 @@ import type { CatalogState, ObjectEntry, SchemaEntry, ViewEntry } from './worksp
  * - `read`: rows of any version, the change feed or the history; the source of a clone.
  * - `modify`: change rows or files (INSERT to MERGE, OPTIMIZE, VACUUM, RESTORE), or a setting.
  * - `create`: add a schema to the catalog, a table or view to a schema, or a table at a path.
- * - `own`: alter, rename, replace or drop.
+ * - `own`: alter, rename, replace or drop, and grant.
+ * - `redefine`: give a view a new query.
  */
-export type Action = 'use' | 'describe' | 'read' | 'modify' | 'create' | 'own'
+export type Action = 'use' | 'describe' | 'read' | 'modify' | 'create' | 'own' | 'redefine'
 
 export type Securable =
   | { readonly kind: 'catalog' }
@@ -20,6 +20,9 @@ export type Securable =
   | { readonly kind: 'path'; readonly location: string }
   /** By its canonical key. */
   | { readonly kind: 'setting'; readonly key: string }
+  /** What only that principal, its members and admins may do. A `task` is words that follow "can". */
+  | { readonly kind: 'principal'; readonly name: string; readonly task: string }
+  | { readonly kind: 'administration'; readonly task: string }
 
 export interface Access {
   readonly action: Action
@@ -30,16 +33,16 @@ export interface Access {
 
 /** Decides what a session may do. The gate asks it before anything is read or changed. */
 export interface Guard {
+  /** Called before each statement. Throws if the login has ended. */
+  readonly admit?: (catalog: CatalogState) => Promise<void>
   /** Throws to refuse. */
   readonly check: (access: Access, catalog: CatalogState) => Promise<void> | void
   /** Whether a listing, or a hint at a misspelt name, may show this. */
   shows(on: Securable, catalog: CatalogState): boolean
-  /** The owner of what the session creates. */
+  /** The owner of what the session creates, and the author of its commits. */
   readonly user?: string
-  /** Queries reach nothing but tables: no file function and no setting of DuckDB. */
-  readonly restricted?: boolean
-  /** Functions without arguments, such as `current_user`. */
-  readonly constants?: Params
+  /** Whether queries reach nothing but tables, and the places of files are kept from the user. */
+  readonly restricts?: (catalog: CatalogState) => boolean
 }
 
 export const ALLOW_ALL: Guard = { check() {}, shows: () => true }

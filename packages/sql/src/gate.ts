@@ -3,6 +3,7 @@ import { DeltaError, formatPath, quote } from '@siltlake/core/internal'
 import type { TableHandle, TableSnapshot } from '@siltlake/log/internal'
 import { displayPlace, type Place, resolveLocation } from '@siltlake/storage/internal'
 import type { Access, Action, Securable } from './access.ts'
+import { Discretion } from './access/discretion.ts'
 import type { SessionState } from './state.ts'
 import type { Name } from './syntax/statements.ts'
 import {
@@ -20,6 +21,7 @@ import {
   type TableEntry,
   type ViewEntry,
 } from './workspace/entries.ts'
+import type { Change } from './workspace/versions.ts'
 
 /** A table that is named by its path has no entry. */
 export interface FoundTable {
@@ -38,6 +40,7 @@ export class Gate {
   readonly #state: SessionState
   readonly #signal: AbortSignal
   readonly #pinned = new Map<string, Promise<TableSnapshot>>()
+  readonly #allowed: Access[] = []
   #catalog: Promise<CatalogState> | undefined
 
   constructor(state: SessionState, signal: AbortSignal) {
@@ -51,10 +54,34 @@ export class Gate {
 
   async allow(access: Access): Promise<void> {
     await this.#state.guard.check(access, await this.catalog())
+    this.#allowed.push(access)
   }
 
-  setting(key: string, action: Action): Promise<void> {
-    return this.allow({ action, on: { kind: 'setting', key: canonicalKey(key) } })
+  /** Changes the catalog. If that has moved on, all that the statement was allowed is decided again first. */
+  async change(change: Change<CatalogState>): Promise<boolean> {
+    const { guard, workspace } = this.#state
+    const seen = await this.catalog()
+    return workspace.catalog.update(async (catalog) => {
+      if (catalog !== seen) for (const access of this.#allowed) await guard.check(access, catalog)
+      return change(catalog)
+    }, this.#signal)
+  }
+
+  async isRestricted(): Promise<boolean> {
+    return this.#state.guard.restricts?.(await this.catalog()) ?? false
+  }
+
+  /** Undefined for a user who may know where files are. */
+  async discretion(): Promise<Discretion | undefined> {
+    if (!(await this.isRestricted())) return undefined
+    const { guard, workspace } = this.#state
+    const catalog = await this.catalog()
+    return new Discretion(workspace, catalog, (entry) => guard.shows({ kind: 'object', entry }, catalog))
+  }
+
+  async setting(key: string, action: Action): Promise<void> {
+    if (action === 'describe' && this.#isOwnSetting(key)) return
+    await this.allow({ action, on: { kind: 'setting', key: canonicalKey(key) } })
   }
 
   async path(location: string, action: Action, through?: ViewEntry): Promise<Place> {
@@ -92,8 +119,14 @@ export class Gate {
     if (path) return { kind: 'table', table: this.#state.handle(await this.path(path.location, action, through)) }
     const temporary = name.length === 1 && !through && this.#state.temporaryViews.get(name[0].toLowerCase())
     if (temporary) return { kind: 'view', entry: temporary }
-    const entry = findObject(await this.catalog(), this.qualify(name, view))
-    if (!entry) return undefined
+    const [catalog, wanted] = [await this.catalog(), this.qualify(name, view)]
+    const entry = findObject(catalog, wanted)
+    if (!entry) {
+      // Whoever cannot use a schema must not learn which names it has.
+      const schema = findSchema(catalog, wanted.schema)
+      if (schema) await this.allow({ action: 'use', on: { kind: 'schema', entry: schema } })
+      return undefined
+    }
     await this.allow({ action, on: { kind: 'object', entry }, through })
     if (entry.kind === 'view') return { kind: 'view', entry }
     return { kind: 'table', table: this.#state.handle(this.#state.workspace.placeOf(entry)), entry }
@@ -138,8 +171,14 @@ export class Gate {
     return this.#visible(objects, (entry) => ({ kind: 'object', entry }))
   }
 
-  visibleSettings<Setting extends { readonly key: string }>(settings: readonly Setting[]): Promise<Setting[]> {
-    return this.#visible(settings, ({ key }) => ({ kind: 'setting', key }))
+  async visibleSettings<Setting extends { readonly key: string }>(settings: readonly Setting[]): Promise<Setting[]> {
+    const shown = new Set(await this.#visible(settings, ({ key }) => ({ kind: 'setting', key })))
+    return settings.filter((each) => shown.has(each) || this.#isOwnSetting(each.key))
+  }
+
+  /** The session started with no value for it, so any that it has is the user's own. */
+  #isOwnSetting(key: string): boolean {
+    return this.#state.initialConfig.get(key) === undefined
   }
 
   async #visible<Item>(items: readonly Item[], securable: (item: Item) => Securable): Promise<Item[]> {

@@ -9,6 +9,7 @@ import {
   type Warning,
 } from '@siltlake/core/internal'
 import { ALLOW_ALL, type Guard } from './access.ts'
+import { guarded } from './access/guarded.ts'
 import { withStandardHooks } from './hooks.ts'
 import type { Host } from './host.ts'
 import { toResult } from './result.ts'
@@ -113,7 +114,8 @@ export class OpenSession implements SqlSession {
       const handler = handlerOf(statement)
       const schema = handler.columns ?? structType([])
       const { parameters } = parsed
-      return { command: statement.kind, schema, parameters, ...(await handler.describe?.(statement, context)) }
+      const described = await guarded(context, async () => handler.describe?.(statement, context))
+      return { command: statement.kind, schema, parameters, ...described }
     } finally {
       finish()
     }
@@ -129,7 +131,10 @@ export class OpenSession implements SqlSession {
     const { statement } = parsed
     const { context, finish } = this.#begin(parsed, options)
     try {
-      const outcome = await (this.state.remote?.run(context) ?? handlerOf(statement).run(statement, context))
+      const outcome = await guarded(context, async (discretion) => {
+        const own = await (this.state.remote?.run(context) ?? handlerOf(statement).run(statement, context))
+        return discretion?.outcome(own) ?? own
+      })
       return toResult(statement.kind, outcome, { ...options, signal: context.signal }, finish)
     } catch (error) {
       finish()

@@ -39,6 +39,7 @@ export class SessionState {
   handle(place: Place): TableHandle {
     const location = displayPlace(place)
     const handle = this.#handles.get(location) ?? new TableHandle(location, { config: this.config, hooks: this.#hooks })
+    handle.userName = this.guard.user
     this.#handles.delete(location)
     this.#handles.set(location, handle)
     if (this.#handles.size > MOST_HANDLES) this.#handles.delete(this.#handles.keys().next().value as string)

@@ -51,6 +51,7 @@ export async function prepareCommit(
   const fields: JsonObject = {
     inCommitTimestamp,
     timestamp: inCommitTimestamp ?? now,
+    userName: txn.table.userName,
     operation: commit.operation,
     operationParameters: asTexts(commit.parameters),
     readVersion: txn.snapshot?.version,

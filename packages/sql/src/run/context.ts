@@ -86,7 +86,6 @@ export class StatementContext {
 
   async #ask<Answer>(method: 'run' | 'describe' | 'explain', sql: SqlText | string, view?: ViewEntry): Promise<Answer> {
     const { state, signal, parsed } = this
-    const { restricted, constants } = state.guard
     const own = typeof sql === 'string' ? sql : queryText(sql)
     const whole = parsed.ctes ? `${queryText(parsed.ctes)}\nSELECT * FROM (${own}\n) AS q` : own
     const tables = resolverOf(this.gate, signal, view && [view])
@@ -97,13 +96,12 @@ export class StatementContext {
       ...(this.#positional ? { positional: this.#positional } : { params: this.params }),
       signal,
       config: state.config,
-      restricted,
+      restricted: await this.gate.isRestricted(),
       constants: {
         current_catalog: CATALOG_NAMES[0],
         current_schema: state.currentSchema,
         current_database: state.currentSchema,
         current_user: state.guard.user ?? process.env.USER ?? process.env.USERNAME ?? 'unknown',
-        ...constants,
       },
     }
     try {

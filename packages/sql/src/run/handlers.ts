@@ -1,3 +1,4 @@
+import { ACCESS_HANDLERS } from '../access/run/handlers.ts'
 import type { Statement } from '../syntax/statements.ts'
 import { alterTable } from './alter-table.ts'
 import { copyInto } from './copy-into.ts'
@@ -63,6 +64,7 @@ const HANDLERS: { readonly [Kind in Statement['kind']]: Handler<Kind> } = {
   'SHOW PARTITIONS': show.showPartitions,
   'SHOW TBLPROPERTIES': show.showProperties,
   'SHOW CREATE TABLE': showCreate,
+  ...ACCESS_HANDLERS,
 }
 
 export function handlerOf({ kind }: Statement): Handler<Statement['kind']> {

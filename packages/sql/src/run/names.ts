@@ -1,6 +1,7 @@
 // Statements that change what a name in the catalog leads to.
 import { DeltaError, hasCode, messageOf, type Warning } from '@siltlake/core/internal'
 import { displayPlace } from '@siltlake/storage/internal'
+import type { Action } from '../access.ts'
 import { wrongKind } from '../gate.ts'
 import type { Name } from '../syntax/statements.ts'
 import { displayName, type ObjectEntry, type TableEntry, withObject, withoutObject } from '../workspace/entries.ts'
@@ -8,13 +9,13 @@ import { checkExternalPlace, checkNotCloned, deleteManagedFolder } from '../work
 import type { StatementContext } from './context.ts'
 import type { Handler } from './outcome.ts'
 
-export async function ownedEntry(name: Name, { gate }: StatementContext): Promise<ObjectEntry> {
+export async function ownedEntry(name: Name, { gate }: StatementContext, action: Action = 'own'): Promise<ObjectEntry> {
   if (await gate.asPath(name)) {
     const message =
       'A table that is named by its path has no name in the catalog to change or drop; its files are yours'
     throw new DeltaError('INVALID_ARGUMENT', message)
   }
-  return (await gate.find(name, 'own')).entry as ObjectEntry
+  return (await gate.find(name, action)).entry as ObjectEntry
 }
 
 export const drop: Handler<'DROP TABLE' | 'DROP VIEW'> = {
@@ -29,15 +30,15 @@ export const drop: Handler<'DROP TABLE' | 'DROP VIEW'> = {
 }
 
 async function dropEntry(entry: ObjectEntry, asView: boolean, context: StatementContext): Promise<Warning[]> {
-  const { state, signal } = context
+  const { gate, state, signal } = context
   if (entry.schema === '') return (state.temporaryViews.delete(entry.name), [])
   if (asView !== (entry.kind === 'view')) throw wrongKind(entry, asView ? 'view' : 'table')
   const tables = entry.kind === 'table' ? [entry] : []
-  await state.workspace.catalog.update(async (catalog) => {
+  await gate.change(async (catalog) => {
     const next = withoutObject(catalog, entry)
     await checkNotCloned(state.workspace, catalog, tables, signal)
     return next
-  }, signal)
+  })
   return deleteFilesOf(tables, context)
 }
 
@@ -92,12 +93,12 @@ export const setLocation: Handler<'SET LOCATION'> = {
 export async function replaceEntry<Entry extends ObjectEntry>(
   entry: Entry,
   change: (current: Entry) => Entry,
-  { state, signal }: StatementContext,
+  { gate }: StatementContext,
 ): Promise<void> {
-  await state.workspace.catalog.update((catalog) => {
+  await gate.change((catalog) => {
     const rest = withoutObject(catalog, entry)
     return withObject(rest, change(catalog.objects.find(({ id }) => id === entry.id) as Entry))
-  }, signal)
+  })
 }
 
 /** Every statement looks for new versions, so there is nothing to refresh. */

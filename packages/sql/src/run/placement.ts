@@ -102,7 +102,7 @@ async function createEntry(
   context: StatementContext,
   create: Create,
 ): Promise<Outcome> {
-  const { gate, state, signal } = context
+  const { gate, state } = context
   const { workspace } = state
   const external = placement.location === undefined ? undefined : await gate.path(placement.location, 'create')
   const entry: TableEntry = {
@@ -123,7 +123,7 @@ async function createEntry(
   const table = state.handle(workspace.placeOf(entry))
   try {
     const outcome = await create({ table, isManaged: entry.managed, replace, adopt: !entry.managed && !replace })
-    await workspace.catalog.update(async (catalog) => (await check(catalog), withObject(catalog, entry)), signal)
+    await gate.change(async (catalog) => (await check(catalog), withObject(catalog, entry)))
     return outcome
   } catch (error) {
     // Nobody else knows the folder, unless the catalog may have come to name it.

@@ -31,29 +31,29 @@ export const useCatalog: Handler<'USE CATALOG'> = {
 }
 
 export const createSchema: Handler<'CREATE SCHEMA'> = {
-  async run({ name: parts, ifNotExists, comment, properties }, { gate, state, signal }) {
+  async run({ name: parts, ifNotExists, comment, properties }, { gate, state }) {
     const name = schemaName(parts)
     checkNewName(name)
     await gate.allow({ action: 'create', on: { kind: 'catalog' } })
     const entry = { id: crypto.randomUUID(), name, owner: state.guard.user, comment, properties }
-    await state.workspace.catalog.update((catalog) => {
+    await gate.change((catalog) => {
       if (!findSchema(catalog, name)) return { ...catalog, schemas: [...catalog.schemas, entry] }
       if (ifNotExists) return undefined
       throw new DeltaError('SCHEMA_EXISTS', `The schema ${formatPath([name])} exists already`)
-    }, signal)
+    })
     return {}
   },
 }
 
 export const alterSchema: Handler<'ALTER SCHEMA'> = {
-  async run({ name, comment, properties }, { gate, state, signal }) {
+  async run({ name, comment, properties }, { gate }) {
     const { name: own } = await gate.schema(name, 'own')
-    await state.workspace.catalog.update((catalog) => {
+    await gate.change((catalog) => {
       const old = requireSchema(catalog, own)
       const next =
         comment === undefined ? { properties: { ...old.properties, ...properties } } : { comment: comment ?? undefined }
       return { ...catalog, schemas: catalog.schemas.map((entry) => (entry === old ? { ...old, ...next } : entry)) }
-    }, signal)
+    })
     return {}
   },
 }
@@ -78,7 +78,7 @@ async function dropWithContents(
 ): Promise<Outcome> {
   const { gate, state, signal } = context
   let tables: TableEntry[] = []
-  await state.workspace.catalog.update(async (catalog) => {
+  await gate.change(async (catalog) => {
     const schemas = catalog.schemas.filter((entry) => entry.id !== id)
     if (schemas.length === catalog.schemas.length) requireSchema({ ...catalog, schemas: [] }, name)
     const contents = catalog.objects.filter(({ schema }) => schema === name)
@@ -90,7 +90,7 @@ async function dropWithContents(
     tables = tablesOf({ ...catalog, objects: contents })
     await checkNotCloned(state.workspace, catalog, tables, signal)
     return { ...catalog, schemas, objects: catalog.objects.filter(({ schema }) => schema !== name) }
-  }, signal)
+  })
   if (state.currentSchema === name) state.currentSchema = DEFAULT_SCHEMA
   return { warnings: await deleteFilesOf(tables, context) }
 }

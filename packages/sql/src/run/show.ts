@@ -13,7 +13,7 @@ import { KEYS_AND_VALUES } from './settings.ts'
 const { boolean, string } = types
 
 /** Spark's patterns: `*` is any text and `|` parts choices. `%` is taken for `*` too. */
-function matches(name: string, pattern = '*'): boolean {
+export function matches(name: string, pattern = '*'): boolean {
   return pattern.split('|').some((choice) => {
     const [first, ...rest] = choice.trim().toLowerCase().split(/[*%]/)
     const last = rest.pop()

@@ -9,7 +9,7 @@ import { checkColumnCount } from './sources.ts'
 
 export const createView: Handler<'CREATE VIEW'> = {
   async run({ name, mode, temporary, columns, comment, properties, query }, context) {
-    const { gate, state, signal } = context
+    const { gate, state } = context
     if (temporary && name.length > 1) throw new DeltaError('INVALID_ARGUMENT', 'A temporary view is in no schema')
     const place = temporary ? { schema: '', name: name[0].toLowerCase() } : gate.qualify(name)
     checkNewName(place.name)
@@ -20,16 +20,14 @@ export const createView: Handler<'CREATE VIEW'> = {
     const definition = { text: textOf(query), currentSchema: state.currentSchema, columns, comment, properties }
     const entry: ViewEntry = { kind: 'view', id: crypto.randomUUID(), ...place, owner: state.guard.user, ...definition }
     if (existing?.kind === 'table') throw wrongKind(existing, 'view')
-    if (existing && !temporary) await gate.allow({ action: 'own', on: { kind: 'object', entry: existing } })
+    if (existing && !temporary) await gate.allow({ action: 'redefine', on: { kind: 'object', entry: existing } })
     await checkQuery(entry, query, context)
     if (temporary) state.temporaryViews.set(place.name, entry)
     else if (existing) await replaceEntry(existing, (current) => ({ ...current, ...definition }), context)
-    else {
-      await state.workspace.catalog.update(
-        (catalog) => (mode === 'ignore' && findObject(catalog, place) ? undefined : withObject(catalog, entry)),
-        signal,
+    else
+      await gate.change((catalog) =>
+        mode === 'ignore' && findObject(catalog, place) ? undefined : withObject(catalog, entry),
       )
-    }
     return {}
   },
 }
@@ -37,7 +35,7 @@ export const createView: Handler<'CREATE VIEW'> = {
 export const alterView: Handler<'ALTER VIEW'> = {
   async run({ name, query }, context) {
     const { currentSchema, temporaryViews } = context.state
-    const entry = await ownedEntry(name, context)
+    const entry = await ownedEntry(name, context, 'redefine')
     if (entry.kind !== 'view') throw wrongKind(entry, 'view')
     const definition = { text: textOf(query), currentSchema, columns: undefined }
     await checkQuery({ ...entry, ...definition }, query, context)

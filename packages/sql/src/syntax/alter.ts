@@ -1,6 +1,7 @@
 // ALTER, COMMENT ON and DROP.
 import type { ColumnChange, ColumnPosition } from '@siltlake/alter'
 import { readColumnDefinition, readDataType, readExpression } from '@siltlake/expr/internal'
+import { acceptOwner } from '../access/syntax/grants.ts'
 import {
   acceptKey,
   readCheck,
@@ -23,6 +24,8 @@ export function readAlter(parser: Parser): Statement {
   const what = parser.acceptOneOf('TABLE', 'VIEW', ...SCHEMA_WORDS)
   if (!what) throw parser.unexpected('TABLE, VIEW or SCHEMA')
   const name = readName(parser)
+  const owner = acceptOwner(parser, what, name)
+  if (owner) return owner
   if (SCHEMA_WORDS.includes(what)) {
     parser.expect('SET')
     if (!parser.accept('PROPERTIES')) parser.expect('DBPROPERTIES')

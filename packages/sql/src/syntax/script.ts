@@ -1,5 +1,7 @@
 import { didYouMean, hasCode, quote } from '@siltlake/core/internal'
 import { type Token, tokenize } from '@siltlake/expr/internal'
+import { withoutFoundText } from '../access/syntax/principals.ts'
+import { ACCESS_READERS } from '../access/syntax/readers.ts'
 import { readAlter, readCommentOn, readDrop } from './alter.ts'
 import { acceptBeforeName, readName } from './clauses.ts'
 import { readCopyInto } from './copy-into.ts'
@@ -41,6 +43,7 @@ const READERS: Readonly<Record<string, (parser: Parser) => Statement>> = {
   SHOW: readShow,
   EXPLAIN: readExplain,
   CACHE: readCache,
+  ...ACCESS_READERS,
 }
 
 const STARTS = Object.keys(READERS)
@@ -63,7 +66,11 @@ export function parseScript(script: string): ParsedStatement[] {
   for (const token of tokenize(script)) {
     if (token.key !== ';' && token.kind !== 'end') tokens.push(token)
     else if (tokens.length > 0) {
-      statements.push(parseStatement(script, tokens))
+      try {
+        statements.push(parseStatement(script, tokens))
+      } catch (error) {
+        throw withoutFoundText(error, tokens)
+      }
       tokens = []
     }
   }

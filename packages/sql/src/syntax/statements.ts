@@ -2,6 +2,7 @@
 import type { ColumnChange, ColumnPosition } from '@siltlake/alter'
 import type { Field } from '@siltlake/core'
 import type { Expr } from '@siltlake/expr/internal'
+import type { AccessStatement } from '../access/syntax/statements.ts'
 import type { CopyInto } from './copy-into.ts'
 import type { Fragment, SqlText } from './text.ts'
 
@@ -202,6 +203,7 @@ export type Statement =
   | Named<'SHOW PARTITIONS', { partition: readonly PartitionValue[] }>
   | Named<'SHOW TBLPROPERTIES', { key?: string }>
   | Named<'SHOW CREATE TABLE'>
+  | AccessStatement
 
 export type StatementOf<Kind extends Statement['kind']> = Statement & { readonly kind: Kind }
 

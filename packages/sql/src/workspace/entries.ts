@@ -1,11 +1,14 @@
 // What the catalog holds. Names are in lower case. Members that this version does not know are kept as they are.
 import { DeltaError, didYouMean, formatPath, quote } from '@siltlake/core/internal'
+import type { AccessState, Grant } from '../access/principals.ts'
 
 interface Entry {
   /** Stays through a rename; a new object with the old name has another. */
   readonly id: string
   readonly name: string
+  /** A principal's name. Absent for what was made by a session that has the files themselves. */
   readonly owner?: string
+  readonly grants?: readonly Grant[]
 }
 
 interface Notes {
@@ -39,6 +42,7 @@ export type ObjectEntry = TableEntry | ViewEntry
 export interface CatalogState {
   readonly schemas: readonly SchemaEntry[]
   readonly objects: readonly ObjectEntry[]
+  readonly access?: AccessState
 }
 
 export interface ObjectName {
