@@ -15,6 +15,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   update: { summary: 'Give columns new values in the rows that meet a condition', load: () => import('./update.ts') },
   merge: { summary: "Insert files' rows, replacing those with the same key", load: () => import('./merge.ts') },
   sql: { summary: 'Run SQL statements, or start a shell for them', load: () => import('./sql.ts') },
+  serve: { summary: 'Serve the workspace to SQL clients, with a console', load: () => import('./serve.ts') },
   describe: { summary: "Print a table's columns, size, properties and features", load: () => import('./describe.ts') },
   history: { summary: "List a table's commits, newest first", load: () => import('./history.ts') },
   files: { summary: "List a table's live data files", load: () => import('./files.ts') },
