@@ -2,4 +2,4 @@
  * Apache Iceberg metadata over a Delta table's data files.
  * @module @siltlake/iceberg
  */
-export { icebergMetadata, type IcebergSync, syncIceberg } from './sync.ts'
+export { icebergMetadata, type SyncIcebergResult, syncIceberg } from './sync.ts'

@@ -1,18 +1,20 @@
 import { DeltaError, hasCode, messageOf, type OperationOptions, type Warning } from '@siltlake/core/internal'
 import type { TableSnapshot } from '@siltlake/log/internal'
 import { type Changes, changesSince } from './changes.ts'
+import { COMMIT_ID_KEY, commitId, hasDiverged } from './commit-id.ts'
 import { expireFiles } from './expire.ts'
 import { MetadataFolder } from './folder.ts'
 import type { Manifest } from './manifest-format.ts'
 import { ManifestWriter } from './manifest-writer.ts'
 import { SnapshotFiles } from './snapshot-files.ts'
 import { countDataFiles, summaryOf } from './summary.ts'
-import type { IcebergSync } from './sync.ts'
+import type { SyncIcebergResult } from './sync.ts'
 import {
   describes,
   type Draft,
   draftSnapshot,
   keepsManifests,
+  TABLE_ID_KEY,
   type TableMetadata,
   toMetadata,
 } from './table-metadata.ts'
@@ -22,11 +24,12 @@ const MOST_LOSSES = 200
 const EXPIRE_EVERY = 20
 
 /** Makes the Iceberg metadata show a version of the table, unless it shows that or a later one already. */
-export async function publish(delta: TableSnapshot, options: OperationOptions): Promise<IcebergSync> {
+export async function publish(delta: TableSnapshot, options: OperationOptions): Promise<SyncIcebergResult> {
   const folder = new MetadataFolder(delta.table.root, options.signal)
   for (let losses = 0; losses < MOST_LOSSES; losses++) {
     const number = await folder.newest()
-    const previous = number > 0 ? await folder.readMetadata(number) : undefined
+    const newest = number > 0 ? await folder.readMetadata(number) : undefined
+    const previous = newest && !(await hasDiverged(newest, delta, options.signal)) ? newest : undefined
     if (previous && (await isCurrent(previous, delta, options))) {
       // Its writer may have stopped before the hint.
       await folder.hint(number)
@@ -41,18 +44,22 @@ export async function publish(delta: TableSnapshot, options: OperationOptions): 
   throw new DeltaError('CONCURRENT_WRITE', message, { table: delta.location, retryable: true })
 }
 
-/** Metadata that is ahead of the log itself is from before the table was put back from a copy. */
+/**
+ * A later version stands even if its writer spelt the table's location another way. But metadata that is ahead of the
+ * log itself is from before the table was put back from a copy.
+ */
 async function isCurrent(
   metadata: TableMetadata,
   delta: TableSnapshot,
   { signal }: OperationOptions,
 ): Promise<boolean> {
   const shown = metadata['last-sequence-number']
-  if (!describes(metadata, delta) || shown < delta.version) return false
-  return shown === delta.version || shown <= (await delta.table.requireLatest({ signal, fresh: true })).version
+  if (shown <= delta.version) return shown === delta.version && describes(metadata, delta)
+  const latest = await delta.table.requireLatest({ signal, fresh: true })
+  return metadata.properties[TABLE_ID_KEY] === latest.id && shown <= latest.version
 }
 
-function outcome(folder: MetadataFolder, number: number, metadata: TableMetadata, written: boolean): IcebergSync {
+function outcome(folder: MetadataFolder, number: number, metadata: TableMetadata, written: boolean): SyncIcebergResult {
   const { 'last-sequence-number': version, 'format-version': formatVersion } = metadata
   return { version, metadataLocation: folder.metadataLocation(number), formatVersion, written, warnings: [] }
 }
@@ -117,7 +124,8 @@ async function stage(
     // A commit may add a live file again with no sign that it was there, which only the count shows.
     if (changes && countDataFiles(manifests) !== numFiles) return undefined
     const summary = summaryOf(draft, manifests, sizeInBytes, changes?.changesRows)
-    metadata = toMetadata(draft, await writer.writeList(manifests), summary)
+    const id = await commitId(delta, delta.version, options.signal)
+    metadata = toMetadata(draft, await writer.writeList(manifests), { ...summary, ...(id && { [COMMIT_ID_KEY]: id }) })
     return { metadata, writer }
   } finally {
     if (!metadata) await writer.discard()

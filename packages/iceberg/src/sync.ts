@@ -11,7 +11,7 @@ import {
 } from '@siltlake/log/internal'
 
 /** The newest Iceberg metadata of a table. */
-export interface IcebergSync {
+export interface SyncIcebergResult {
   /** The version of the Delta table that Iceberg readers see. */
   readonly version: number
   /** The file to give to an Iceberg reader or catalog. */
@@ -44,7 +44,7 @@ export const icebergMetadata: Hook = {
 }
 
 /** Brings a table's Iceberg metadata up to date with commits that ran without the hook, such as another engine's. */
-export async function syncIceberg(table: TableRef, options: OperationOptions = {}): Promise<IcebergSync> {
+export async function syncIceberg(table: TableRef, options: OperationOptions = {}): Promise<SyncIcebergResult> {
   checkOptions('syncIceberg', options, [])
   const snapshot = await resolveTable(table).requireLatest({ signal: options.signal, fresh: true })
   if (publishesIceberg(snapshot)) return publishInTurn(snapshot, options)
@@ -52,7 +52,7 @@ export async function syncIceberg(table: TableRef, options: OperationOptions = {
   throw new DeltaError('INVALID_CONFIG', message, { table: snapshot.location, key: ICEBERG_FORMATS_KEY })
 }
 
-async function publishInTurn(snapshot: TableSnapshot, options: OperationOptions): Promise<IcebergSync> {
+async function publishInTurn(snapshot: TableSnapshot, options: OperationOptions): Promise<SyncIcebergResult> {
   const queue = turns.get(snapshot.table) ?? new CommitQueue()
   turns.set(snapshot.table, queue)
   // Programs with no such table never load the Avro library.

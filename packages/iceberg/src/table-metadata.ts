@@ -20,6 +20,7 @@ import {
 /** Marks metadata as Siltlake's, with the version of the way that it names and fills its files. */
 export const LAYOUT_KEY = 'siltlake.layout-version'
 export const LAYOUT_VERSION = '1'
+export const TABLE_ID_KEY = 'delta-table-id'
 
 export type IcebergSchema = IcebergStruct & { 'schema-id': number }
 
@@ -103,7 +104,7 @@ export function draftSnapshot(delta: TableSnapshot, previous: TableMetadata | un
 }
 
 export function describes({ properties, location }: TableMetadata, delta: TableSnapshot): boolean {
-  return properties['delta-table-id'] === delta.id && location === locationOf(delta)
+  return properties[TABLE_ID_KEY] === delta.id && location === locationOf(delta)
 }
 
 /** A table at the root of its store has a slash at the end. */
@@ -180,7 +181,7 @@ function propertiesOf({ delta: { id, version, protocol }, names, parent }: Draft
   const mayBeShredded = supports(protocol, 'variantShredding') || parent?.properties[VECTORIZED_KEY] !== undefined
   return {
     [LAYOUT_KEY]: LAYOUT_VERSION,
-    'delta-table-id': id,
+    [TABLE_ID_KEY]: id,
     'delta-version': String(version),
     [NAME_MAPPING_KEY]: names.toString(),
     // The data files are Delta's to delete.

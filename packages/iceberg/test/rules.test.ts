@@ -12,6 +12,7 @@ import {
   dropFeature,
   renameColumn,
   reorg,
+  restore,
   scan,
   setProperties,
   syncIceberg,
@@ -24,6 +25,12 @@ import { expectInStep, FORMATS, ICEBERG, icebergTable, ids, readMetadata } from 
 
 const compat = (version: number) => ({ [`delta.enableIcebergCompatV${version}`]: true })
 const DEFAULTS = { 'delta.feature.allowColumnDefaults': 'supported' }
+
+async function plainTable() {
+  const table = tempFolder()
+  await write(table, ids(1))
+  return table
+}
 
 describe('what Iceberg cannot express is refused', () => {
   test.for([
@@ -71,6 +78,30 @@ test('turning V2 off stops the metadata too', async () => {
   const { warnings } = await setProperties(table, { 'delta.enableIcebergCompatV2': false })
   expect(warnings).toMatchObject([{ code: 'ICEBERG_DISABLED' }])
   expect((await deltaTable(table).snapshot()).properties[FORMATS]).toBe('')
+})
+
+test.for<[string, (table: string) => Promise<{ warnings: readonly unknown[] }>]>([
+  ['unsetting the property', (table) => unsetProperties(table, FORMATS)],
+  ['RESTORE to a version without it', (table) => restore(table, { version: 0 })],
+  ['a clone over it', async (table) => clone(await plainTable(), table, { replace: true })],
+])('%s warns that Iceberg readers are left behind', async ([, change]) => {
+  const table = await plainTable()
+  await setProperties(table, ICEBERG)
+  expect((await change(table)).warnings).toMatchObject([{ code: 'ICEBERG_DISABLED' }])
+  expect((await write(table, ids(2))).warnings).toEqual([])
+})
+
+test('Iceberg’s format-version chooses the format, or is refused', async () => {
+  const create = (format: number, more = {}, schema = 'id INT') =>
+    icebergTable([], { schema, properties: { 'format-version': format, ...more } })
+  for (const format of [2, 3]) expect(readMetadata(await create(format))['format-version']).toBe(format)
+  await expect(create(1)).rejects.toThrow("format-version must be 2 or 3, not '1'")
+  await expect(create(3, compat(2))).rejects.toThrow('must be 2 with delta.enableIcebergCompatV2')
+  await expect(create(2, {}, 'v VARIANT')).rejects.toThrow('cannot have the type variant')
+  const table = await create(2)
+  await write(table, [{ id: 1 }])
+  await setProperties(table, { 'format-version': 3 })
+  expect((await expectInStep(table)).metadata).toMatchObject({ 'format-version': 3, 'next-row-id': 1 })
 })
 
 test('files have their row counts even if statistics are off', async () => {

@@ -1,4 +1,4 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { collect, tempFolder, watchStore } from '@siltlake/testkit'
 import {
@@ -92,6 +92,24 @@ test('a copied table gets paths of its own, and one that was put back is not tak
   rmSync(join(table, '_delta_log'), { recursive: true })
   cpSync(join(copy, '_delta_log'), join(table, '_delta_log'), { recursive: true })
   await write(table, ids(4))
+  await expectInStep(table)
+})
+
+test.for([0, 1])('a commit that was taken out of the log leaves no trace, %i commits after its like', async (later) => {
+  const table = await icebergTable(ids(1))
+  await write(table, ids(2))
+  for (const end of ['json', 'crc']) rmSync(join(table, `_delta_log/00000000000000000001.${end}`))
+  for (let id = 0; id <= later; id++) await write(withoutHook(table), ids(3 + id))
+  await syncIceberg(table)
+  await expectInStep(table)
+})
+
+test('a slow writer that reaches the table by another name does not take the metadata back', async () => {
+  const table = await icebergTable(ids(1))
+  const link = join(tempFolder(), 'link')
+  symlinkSync(table, link, 'junction')
+  const overtaken = { name: 'overtaken', afterCommit: async () => void (await write(table, ids(3))) }
+  await write(deltaTable(link, { hooks: [overtaken] }), ids(2))
   await expectInStep(table)
 })
 

@@ -34,6 +34,15 @@ test.for([
   expect(await property(KEY)).toBe(value)
 })
 
+test('the workspace switch leaves a table that opted out so through REPLACE, until it opts in', async () => {
+  const { run, property } = session({ 'silt.variantShredding.enabled': true })
+  await run(`CREATE TABLE %t (v VARIANT) TBLPROPERTIES ('${KEY}' = 'false')`)
+  await run('CREATE OR REPLACE TABLE %t (v VARIANT)')
+  expect(await property(KEY)).toBe('false')
+  await run(`CREATE OR REPLACE TABLE %t (v VARIANT) TBLPROPERTIES ('${KEY}' = 'true')`)
+  expect(await property(KEY)).toBe('true')
+})
+
 test.for(['"variantShredding-preview"', "'variantShredding'", '`variantShredding-preview`', 'variantshredding'])(
   'a table is shredded, then drops the feature as %s',
   async (name) => {

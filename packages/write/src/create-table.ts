@@ -15,6 +15,7 @@ import {
   type ChangeResult,
   checkNotAppendOnly,
   clusteringPaths,
+  lastingOptOut,
   needsMapping,
   removalOf,
   schemaOption,
@@ -104,5 +105,5 @@ function startAnew(txn: TableTransaction, given: ConfigValues): ConfigValues {
   txn.adoptDefinition(new TableLayout({ ...metadata, configuration }, protocol))
   const taken = [...Object.keys(configuration), ...Object.keys(given).map(canonicalKey)]
   const defaults = Object.entries(defaultProperties(txn.table.session)).filter(([key]) => !taken.includes(key))
-  return { ...Object.fromEntries(defaults), ...given }
+  return { ...Object.fromEntries(defaults), ...lastingOptOut(txn.table.session, properties, taken), ...given }
 }

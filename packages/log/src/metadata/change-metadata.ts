@@ -63,8 +63,7 @@ export function changeMetadata(
   const kept = without(before?.properties ?? defaultProperties(session), (key) => unset.has(canonicalKey(key)))
   const { properties: given, warnings } = checkProperties(session, change.properties ?? {}, kept)
   const isDefinedAnew = !before || (change.replacing === true && change.partitionColumns !== undefined)
-  const iceberg = icebergProperties({ schema, properties: kept }, given, before, isDefinedAnew)
-  Object.assign(given, iceberg.properties)
+  Object.assign(given, icebergProperties({ schema, properties: kept }, given, before, isDefinedAnew))
   Object.assign(
     given,
     shreddingProperties(session, { schema, properties: kept }, given, isDefinedAnew ? undefined : before),
@@ -116,7 +115,7 @@ export function changeMetadata(
   const layout = new TableLayout(metadata, protocol)
   checkMetadata(layout, before)
   checkIcebergDefinition(layout, before, isDefinedAnew)
-  warnings.push(...iceberg.warnings, ...shreddingWarnings(protocol, before?.protocol))
+  warnings.push(...shreddingWarnings(protocol, before?.protocol))
   return { layout, warnings }
 }
 

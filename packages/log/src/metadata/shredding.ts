@@ -53,6 +53,13 @@ export function shreddingProperties(
   return { [SHREDDING_KEY]: value, ...(hasBoth && { [ICEBERG_SHREDDING_KEY]: value }) }
 }
 
+/** REPLACE drops a table's properties, but the workspace switch must not then undo a choice to opt out. */
+export function lastingOptOut(session: Session, properties: StringMap, givenKeys: readonly string[]): StringMap {
+  const isOverridden = BOTH_KEYS.some((key) => givenKeys.includes(key))
+  const lasts = !isOverridden && getSetting(session, SHREDDING_SWITCH) && storedChoices(properties).includes('false')
+  return lasts ? { [SHREDDING_KEY]: 'false' } : {}
+}
+
 /** The keys that are removed when `key` is. */
 export function linkedKeys(key: string, table: TableLayout | undefined): string[] {
   return table && BOTH_KEYS.includes(key) && keepsIceberg(table.properties) ? BOTH_KEYS : [key]

@@ -3,6 +3,7 @@ import { messageOf, type Warning } from '@siltlake/core/internal'
 import { type Action, isFileAction } from '../actions/actions.ts'
 import { checkpointSnapshot } from '../checkpoint/checkpoint.ts'
 import { readChecksum, type Totals, writeChecksum } from '../checksum.ts'
+import { icebergStopWarnings } from '../iceberg/compat.ts'
 import type { Snapshot, TableSnapshot } from '../snapshot.ts'
 import type { DeltaTable } from '../table.ts'
 import type { PreparedCommit } from './commit-actions.ts'
@@ -44,7 +45,7 @@ export async function runUpkeep(
 ): Promise<Warning[]> {
   const { snapshot, prepared } = landed
   const { table, version, properties } = snapshot
-  const warnings: Warning[] = []
+  const warnings = icebergStopWarnings(snapshot, landed.previous)
   const attempt = async (code: string, what: string, work: () => Promise<unknown>): Promise<void> => {
     await work().catch((error: unknown) => {
       warnings.push({ code, message: `Version ${version} is committed, but ${what} failed: ${messageOf(error)}` })
