@@ -1,5 +1,6 @@
 // JSON events of about 40 nested fields and 1 KB. Some fields are optional, and one event in 50 has a key of its own.
-import { deltaTable, memoryStore, scan, Variant, write } from 'siltlake'
+import { join } from 'node:path'
+import { scan, write } from 'siltlake'
 import { randomNumbers } from './events.js'
 
 const WORDS = 'alpha basket cotton denim linen navy outlet premium sale slim summer travel vintage wool'.split(' ')
@@ -53,21 +54,23 @@ function jsonEvent(id) {
 }
 
 /**
- * Arrow batches with one column, `v`, that holds the events as variants or as text.
+ * Writes the events to the column `v` of the tables `text` and `plain` in a folder.
  *
+ * @param {string} folder
  * @param {number} rows
- * @param {boolean} asText
  */
-export async function jsonEventBatches(rows, asText) {
-  const events = Array.from({ length: Math.min(rows, DISTINCT_ROWS) }, (_, id) => jsonEvent(id))
-  const table = deltaTable('events', { storage: memoryStore() })
-  await write(
-    table,
-    events.map((json) => ({ v: asText ? json : Variant.parse(json) })),
-  )
-  const { batches } = await scan(table).toArrow()
-  const copies = Math.round(rows / events.length)
-  return Array.from({ length: copies }, () => batches).flat()
+export async function writeJsonEvents(folder, rows) {
+  const events = Array.from({ length: Math.min(rows, DISTINCT_ROWS) }, (_, id) => ({ v: jsonEvent(id) }))
+  await write(join(folder, 'text'), Array.from({ length: Math.round(rows / events.length) }, () => events).flat())
+  await write(join(folder, 'plain'), variantsOf(folder, 'text'))
+}
+
+/**
+ * @param {string} folder
+ * @param {Form} form
+ */
+export function variantsOf(folder, form) {
+  return scan(join(folder, form), { columns: form === 'text' ? 'parse_json(v) AS v' : 'v' })
 }
 
 /** @typedef {'shredded' | 'plain' | 'text'} Form */

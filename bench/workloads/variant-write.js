@@ -1,6 +1,5 @@
-import { join } from 'node:path'
-import { deltaTable, scan, write } from 'siltlake'
-import { jsonEventBatches, optionsFor, sumCents } from '../inputs/json-events.js'
+import { deltaTable, write } from 'siltlake'
+import { optionsFor, sumCents, variantsOf, writeJsonEvents } from '../inputs/json-events.js'
 import { scaled } from '../inputs/scale.js'
 
 /** @type {import('../harness/types.js').Workload} */
@@ -21,18 +20,13 @@ export default {
   ],
   once: true,
   async prepare({ folder, scale }) {
-    for (const from of ['text', 'plain'])
-      await write(join(folder, from), await jsonEventBatches(scaled(1_000_000, scale), from === 'text'))
+    await writeJsonEvents(folder, scaled(1_000_000, scale))
     return { input: folder }
   },
   load:
     ({ input, form, from }) =>
     (folder) =>
-      write(
-        folder,
-        scan(join(input, from), { columns: from === 'text' ? 'parse_json(v) AS v' : 'v' }),
-        optionsFor(form),
-      ),
+      write(folder, variantsOf(input, from), optionsFor(form)),
   async outcome(_, folder) {
     let bytes = 0
     for await (const { size } of (await deltaTable(folder).snapshot()).files()) bytes += size

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { scan, write } from 'siltlake'
-import { centsOf, jsonEventBatches, optionsFor, sumCents } from '../inputs/json-events.js'
+import { centsOf, optionsFor, sumCents, variantsOf, writeJsonEvents } from '../inputs/json-events.js'
 import { scaled } from '../inputs/scale.js'
 
 /** @type {import('../harness/types.js').Workload} */
@@ -13,11 +13,8 @@ export default {
     { name: 'text', params: { form: 'text' } },
   ],
   async prepare({ folder, scale }) {
-    const rows = scaled(1_000_000, scale)
-    const batches = await jsonEventBatches(rows, false)
-    await write(join(folder, 'shredded'), batches, optionsFor('shredded'))
-    await write(join(folder, 'plain'), batches)
-    await write(join(folder, 'text'), await jsonEventBatches(rows, true))
+    await writeJsonEvents(folder, scaled(1_000_000, scale))
+    await write(join(folder, 'shredded'), variantsOf(folder, 'plain'), optionsFor('shredded'))
     return { folder }
   },
   load:

@@ -28,7 +28,7 @@ import { shredColumn } from './shred.ts'
 import { unshredColumn } from './unshred.ts'
 
 /** How `shredVariant` chooses the typed columns. */
-export interface ShredOptions {
+export interface ShredVariantOptions {
   /** A struct stands for an object, and `variant` for a part that stays encoded. By default it is inferred. */
   readonly type?: DataType
   /** The most leaf columns that an inferred type may take; 300 by default. */
@@ -39,7 +39,7 @@ export interface ShredOptions {
 export async function shredVariant(
   batch: ArrowBatchLike,
   column: string,
-  options: ShredOptions = {},
+  options: ShredVariantOptions = {},
 ): Promise<RecordBatch> {
   checkOptions('shredVariant', options, ['type', 'maxColumns'])
   checkCount('maxColumns', options.maxColumns, 2)

@@ -3,4 +3,4 @@
  * @module @siltlake/variant
  */
 export { Variant, type VariantKind } from '@siltlake/core'
-export { type ShredOptions, shredVariant, unshredVariant } from './arrow.ts'
+export { type ShredVariantOptions, shredVariant, unshredVariant } from './arrow.ts'

@@ -28,6 +28,9 @@ export const TAG_KEY = 'siltlake.variant.tag'
 /** Of files that are written. Each level takes two of a type's. */
 export const MAX_SHREDDING_DEPTH = 32
 
+/** After this many rows, buffers are sized for the rest. */
+export const FORECAST_ROWS = 512
+
 const BINARY: DataType = { kind: 'binary' }
 
 /** The struct in which a variant column is stored. */

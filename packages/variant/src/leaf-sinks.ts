@@ -4,15 +4,19 @@ import {
   bitmapBytes,
   ByteBuffer,
   type Column,
+  checkText,
   contentStart,
   type DataType,
   type DecimalType,
   fitsPrecision,
   grown,
+  isAsciiRange,
+  isIntegral,
   makeColumn,
   readUnscaled,
   setBit,
   Tag,
+  valueEnd,
   type Values,
   viewOf,
 } from '@siltlake/core/internal'
@@ -22,6 +26,8 @@ import { decimalWidth, integerWidth, isString, lowWord } from './exact-type.ts'
 export interface Source {
   readonly bytes: Uint8Array
   readonly view: DataView
+  /** Those that its sinks write to. */
+  readonly buffers: ByteBuffer[]
 }
 
 /** Builds a column whose rows are null unless they are given a value, in rising order. */
@@ -46,8 +52,8 @@ export abstract class Sink {
 }
 
 export interface LeafSink extends Sink {
-  /** Stores a variant that has been checked, if it is of this column's type, and says whether it did. */
-  put(row: number, at: number, end: number): boolean
+  /** Checks and stores a variant if it is of this column's type, and gives its size; otherwise 0. */
+  put(row: number, at: number, limit: number): number
 }
 
 function resized(bytes: Uint8Array, size: number): Uint8Array {
@@ -73,6 +79,7 @@ export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
     this.#source = source
     this.#isText = type.kind === 'string'
     this.out = out
+    source.buffers.push(out)
   }
 
   override reserve(rows: number): void {
@@ -80,12 +87,13 @@ export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
     this.#ends = grown(this.#ends, rows + 1)
   }
 
-  put(row: number, at: number, end: number): boolean {
+  put(row: number, at: number, limit: number): number {
     const { bytes, view } = this.#source
-    if (this.#isText ? !isString(bytes[at]) : bytes[at] !== Tag.BINARY) return false
+    if (this.#isText ? !isString(bytes[at]) : bytes[at] !== Tag.BINARY) return 0
+    const end = valueEnd(bytes, at, limit)
     this.out.copyWords(bytes, view, contentStart(bytes, at), end)
     this.end(row)
-    return true
+    return end - at
   }
 
   /** Makes what was written to `out` since the last row the value of this one. */
@@ -96,7 +104,10 @@ export class BytesSink<Out extends ByteBuffer = ByteBuffer> extends Sink {
 
   finish(length: number): Column {
     const offsets = this.out.length === 0 ? this.#ends.subarray(0, length + 1) : filledOffsets(this.#ends, length)
-    return this.column(length, { values: this.out.finish(), offsets })
+    const { bytes, view, length: size } = this.out
+    if (this.#isText && !isAsciiRange(view, 0, size))
+      for (let row = 0; row < length; row++) checkText(bytes, view, offsets[row], offsets[row + 1])
+    return this.column(length, { values: bytes.subarray(0, size), offsets })
   }
 }
 
@@ -110,17 +121,21 @@ const TAGS: Partial<Record<string, number>> = {
 
 /** Values move as words, which needs no `bigint` and keeps the bits of a NaN. */
 class FixedSink extends Sink {
+  readonly #input: Uint8Array
   readonly #source: DataView
-  readonly #kind: string
+  readonly #isInteger: boolean
+  readonly #isBoolean: boolean
   readonly #tag: number | undefined
   readonly #width: number
   #bytes: Uint8Array = new Uint8Array(0)
   #view = viewOf(this.#bytes)
 
-  constructor(type: DataType, { view }: Source) {
+  constructor(type: DataType, { bytes, view }: Source) {
     super(type)
+    this.#input = bytes
     this.#source = view
-    this.#kind = type.kind
+    this.#isInteger = isIntegral(type)
+    this.#isBoolean = type.kind === 'boolean'
     this.#tag = TAGS[type.kind]
     this.#width = allocateValues(type, 1).byteLength
   }
@@ -131,30 +146,39 @@ class FixedSink extends Sink {
     this.#view = viewOf(this.#bytes)
   }
 
-  put(row: number, at: number): boolean {
-    const tag = this.#source.getUint8(at)
+  put(row: number, at: number, limit: number): number {
+    const size = valueEnd(this.#input, at, limit) - at
+    if (!(this.#isInteger ? this.#putInteger(row, at) : this.#putOther(row, at))) return 0
+    setBit(this.validity, row)
+    return size
+  }
+
+  #putInteger(row: number, at: number): boolean {
+    const width = integerWidth(this.#source, at)
+    if (width === 0 || width > this.#width) return false
+    this.#store(row, at + 1, width)
+    return true
+  }
+
+  #putOther(row: number, at: number): boolean {
+    const tag = this.#input[at]
     if (this.#tag !== undefined) {
       if (tag !== this.#tag) return false
       this.#store(row, at + 1, this.#width)
-    } else if (this.#kind === 'boolean') {
+    } else if (this.#isBoolean) {
       if (tag === Tag.TRUE) setBit(this.#bytes, row)
       else if (tag !== Tag.FALSE) return false
-    } else if (this.#kind === 'decimal') {
+    } else {
       const width = decimalWidth(this.#source, at)
       if (width === 0 || !this.#holdsDecimal(at, width)) return false
       this.#store(row, at + 2, width)
-    } else {
-      const width = integerWidth(this.#source, at)
-      if (width === 0 || width > this.#width) return false
-      this.#store(row, at + 1, width)
     }
-    setBit(this.validity, row)
     return true
   }
 
   finish(length: number): Column {
     const { constructor, BYTES_PER_ELEMENT } = allocateValues(this.type, 0)
-    const size = this.#kind === 'boolean' ? bitmapBytes(length) : length * this.#width
+    const size = this.#isBoolean ? bitmapBytes(length) : length * this.#width
     const Typed = constructor as new (buffer: ArrayBufferLike, offset: number, length: number) => Values
     return this.column(length, { values: new Typed(this.#bytes.buffer, 0, size / BYTES_PER_ELEMENT) })
   }

@@ -7,6 +7,7 @@ import {
   type Column,
   Container,
   type DataType,
+  duplicateKey,
   grown,
   makeColumn,
   setBit,
@@ -15,7 +16,7 @@ import {
   viewOf,
 } from '@siltlake/core/internal'
 import { forEachVariant } from './check-column.ts'
-import { TYPED_VALUE, VALUE } from './layout.ts'
+import { FORECAST_ROWS, TYPED_VALUE, VALUE } from './layout.ts'
 import { BytesSink, filledOffsets, type LeafSink, leafSink, Sink, type Source } from './leaf-sinks.ts'
 import { NumberedKeys } from './numbered-keys.ts'
 
@@ -27,16 +28,30 @@ interface Rows extends Source {
 /** A variant column as the struct that `shreddedType` gave, which shares its metadata. Each row is checked on the way. */
 export function shredColumn(column: Column, type: StructType): Column {
   const { length, validity, children } = column
-  const [metadata, { values }] = children
-  const rows = { bytes: values as Uint8Array, view: viewOf(values), keys: new NumberedKeys(metadata) }
+  const [metadata, { values, offsets }] = children
+  const rows: Rows = {
+    bytes: values as Uint8Array,
+    view: viewOf(values),
+    keys: new NumberedKeys(metadata),
+    buffers: [],
+  }
   const root = new Group(type, rows, 0)
   root.reserve(length)
-  forEachVariant(column, rows.keys, (row, start, end) => root.put(row, start, end))
+  forEachVariant(column, rows.keys, (row, start, end) => {
+    if (row === FORECAST_ROWS) {
+      // By bytes, so that the buffers together never expect much more than the input has.
+      const factor = (offsets[length] - offsets[0]) / Math.max(1, start - offsets[0])
+      for (const buffer of rows.buffers) buffer.expect(factor, values.length)
+    }
+    root.put(row, start, end)
+  })
   return makeColumn(type, length, { validity, children: [metadata, ...root.finish(length).children] })
 }
 
 /** A `value` and its `typed_value`. */
 class Group {
+  /** The last row in which an object had this member. */
+  lastRow = -1
   readonly #type: StructType
   readonly #rows: Rows
   readonly #depth: number
@@ -62,12 +77,17 @@ class Group {
 
   /** Gives the size of the value. */
   put(row: number, at: number, limit: number): number {
-    const { bytes, view, keys } = this.#rows
-    const basic = bytes[at] & 3
+    const leaf = this.#leaf
+    if (leaf !== undefined) return leaf.put(row, at, limit) || this.#putEncoded(row, at, limit)
+    const basic = this.#rows.bytes[at] & 3
     if (basic === Basic.OBJECT && this.#object) return this.#object.put(row, at, limit)
     if (basic === Basic.ARRAY && this.#array) return this.#array.put(row, at, limit)
+    return this.#putEncoded(row, at, limit)
+  }
+
+  #putEncoded(row: number, at: number, limit: number): number {
+    const { bytes, view, keys } = this.#rows
     const size = checkValue(keys, bytes, view, at, limit, this.#depth)
-    if (this.#leaf?.put(row, at, at + size)) return size
     this.#value.out.copyWords(bytes, view, at, at + size)
     this.#value.end(row)
     return size
@@ -109,10 +129,9 @@ class ObjectSink extends Sink {
   }
 
   put(row: number, at: number, limit: number): number {
-    const { bytes, view, keys } = this.#rows
+    const { bytes, keys } = this.#rows
     const object = this.#object.open(bytes, at, limit)
     const { count, end } = object
-    checkDistinct(keys, object)
     const { numbers } = keys
     const byNumber = this.#byNumber
     const { out } = this.#rest
@@ -120,20 +139,27 @@ class ObjectSink extends Sink {
     let room = end - object.start
     for (let i = 0; i < count; i++) {
       const id = object.id(i)
-      const member = object.at(i)
       const group = numbers[id] < byNumber.length ? byNumber[numbers[id]] : undefined
-      const size = group ? group.put(row, member, end) : checkValue(keys, bytes, view, member, end, this.#depth)
-      checkRoom((room -= size))
-      if (group) continue
-      out.member(id)
-      out.copyWords(bytes, view, member, member + size)
+      if (group === undefined) room -= this.#putRest(id, object.at(i), end)
+      else if (group.lastRow === row) throw duplicateKey(keys.name(id))
+      else room -= group.put((group.lastRow = row), object.at(i), end)
+      checkRoom(room)
     }
     if (out.members > 0) {
+      checkDistinct(keys, object)
       out.closeObject(restStart, 0)
       this.#rest.end(row)
     }
     setBit(this.validity, row)
     return end - at
+  }
+
+  #putRest(id: number, at: number, limit: number): number {
+    const { bytes, view, keys } = this.#rows
+    const size = checkValue(keys, bytes, view, at, limit, this.#depth)
+    this.#rest.out.member(id)
+    this.#rest.out.copyWords(bytes, view, at, at + size)
+    return size
   }
 
   finish(length: number): Column {

@@ -18,8 +18,10 @@ export interface Output {
   readonly out: ValueWriter
   /** Orders the members of objects in `out`. */
   readonly keys: Keys
-  /** Gives a function that starts a member of this name. All are asked for before the first row. */
-  member(name: string): () => void
+  /** A number for a key. All are asked for before the first row. */
+  numberOf(name: string): number
+  /** Starts a member of the open object. */
+  member(number: number): void
   copy(bytes: Uint8Array, at: number, limit: number): void
   /** Adds the members of an object to the one that is open. */
   copyMembers(bytes: Uint8Array, object: Container): void
@@ -32,6 +34,7 @@ export class PartOutput implements Output {
   readonly keys = new VariantBuilder()
   readonly out = this.keys.out
   readonly #dictionary = new Dictionary()
+  readonly #names: Uint8Array[] = []
   readonly #read: () => Column
   #metadata: Column | undefined
 
@@ -46,9 +49,12 @@ export class PartOutput implements Output {
     return this.#dictionary.open(values as Uint8Array, offsets[row], offsets[row + 1])
   }
 
-  member(name: string): () => void {
-    const key = encodeUtf8(name)
-    return () => this.keys.key(key)
+  numberOf(name: string): number {
+    return this.#names.push(encodeUtf8(name)) - 1
+  }
+
+  member(number: number): void {
+    this.keys.key(this.#names[number])
   }
 
   copy(bytes: Uint8Array, at: number, limit: number): void {
@@ -63,13 +69,12 @@ export class PartOutput implements Output {
 /** For whole variants, which keep their stored dictionaries. */
 export class WholeOutput implements Output {
   readonly keys: NumberedKeys
-  readonly out: ValueWriter
+  readonly out = new ValueWriter()
   #names = 0
   #ids: Int32Array = new Int32Array(0)
 
-  constructor(metadata: Column, capacity: number) {
+  constructor(metadata: Column) {
     this.keys = new NumberedKeys(metadata)
-    this.out = new ValueWriter(capacity)
   }
 
   openRow(row: number): void {
@@ -77,13 +82,16 @@ export class WholeOutput implements Output {
     this.#ids = this.keys.ids(this.#names)
   }
 
-  member(name: string): () => void {
+  numberOf(name: string): number {
     const number = this.keys.numberOf(name)
     this.#names = this.keys.table.size
-    return () => {
-      if (this.#ids[number] < 0) throw malformedVariant('a shredded key is not in its metadata')
-      this.out.member(this.#ids[number])
-    }
+    return number
+  }
+
+  member(number: number): void {
+    const id = this.#ids[number]
+    if (id < 0) throw malformedVariant('a shredded key is not in its metadata')
+    this.out.member(id)
   }
 
   copy(bytes: Uint8Array, at: number, limit: number): void {

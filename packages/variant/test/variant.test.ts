@@ -1,6 +1,6 @@
 import { Decimal, formatType, PlainDate, Timestamp, types } from '@siltlake/core'
-import { batchFromArrow, batchFromRows, loadArrow, schemaFromArrow, toRows } from '@siltlake/core/internal'
-import { type ShredOptions, shredVariant, unshredVariant, Variant } from '@siltlake/variant'
+import { batchFromArrow, batchFromRows, fromScalars, loadArrow, schemaFromArrow, toRows } from '@siltlake/core/internal'
+import { type ShredVariantOptions, shredVariant, unshredVariant, Variant } from '@siltlake/variant'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 
@@ -67,6 +67,10 @@ describe('values', () => {
     expect(Variant.from([old]).toString()).toBe('[{"\uffff":2,"\u{10000}":1}]')
   })
 
+  test.each(['a', '$.', '$[x]', 1])('%j is no path', (path) => {
+    expect(() => Variant.from({ a: 1 }).get(path as string)).toThrow(/VARIANT path/)
+  })
+
   test('damaged bytes are a variant or a clear error', () => {
     const { metadata, value } = Variant.parse('{"a":[1,2.5,"é",{"b":null}],"c":12345678901234567890.5}')
     const property = fc.property(fc.boolean(), fc.nat(), fc.nat(255), (inKeys, at, byte) => {
@@ -96,7 +100,7 @@ describe('shredding', () => {
   const many = <T>(make: (i: number) => T) => Array.from({ length: 100 }, (_, i) => make(i))
 
   /** The typed columns, without the groups around them. */
-  async function typeOf(values: unknown[], options?: ShredOptions): Promise<string> {
+  async function typeOf(values: unknown[], options?: ShredVariantOptions): Promise<string> {
     const shredded = await shredVariant(batchOf(values), 'v', options)
     const back = toRows(batchFromArrow(await unshredVariant(shredded, 'v')))
     expect(back.map(({ v }) => String(v))).toEqual(values.map((v) => String(v === null ? v : Variant.from(v))))
@@ -131,6 +135,33 @@ describe('shredding', () => {
     const wide = Object.fromEntries(many((i) => [`k${i}`, i]))
     const type = await typeOf([[wide, ...Array(200_000).fill(null)]])
     expect(type.match(/long/g)).toHaveLength(40)
+  })
+
+  test('rows of any size come back, whatever the first ones led it to expect', async () => {
+    const size = (i: number) => (i < 600 ? i % 40 : [0, 255, 256, 70_000][i % 4])
+    const make = (_: unknown, i: number) => ({ a: { s: 'é'.repeat(size(i)) }, b: Array(size(i) % 300).fill('x') })
+    expect(await typeOf(Array.from({ length: 640 }, make))).toBe('{a:{s:string},b:[string]}')
+  })
+
+  test('shredding refuses just the damaged bytes that a Variant refuses', async () => {
+    const { metadata, value } = Variant.parse('{"a":[1,300,"é",{"b":null}],"b":"é!","c":1.5,"d":70000,"e":true}')
+    const { array, boolean, decimal, long, string, struct } = types
+    const type = struct({ a: array(long), b: string, c: decimal(9, 1), d: long, e: boolean })
+    const schema = struct({ v: types.variant })
+    const property = fc.asyncProperty(fc.boolean(), fc.nat(), fc.nat(255), async (inKeys, at, byte) => {
+      const damage = (bytes: Uint8Array) => bytes.with(at % bytes.length, byte % 2 ? byte : byte % 5)
+      const [keys, bytes] = inKeys ? [damage(metadata), value] : [metadata, damage(value)]
+      const batch = batchToArrow({ schema, length: 1, columns: [fromScalars(types.variant, [[keys, bytes]])] })
+      let expected
+      try {
+        expected = new Variant(keys, bytes).toJSON()
+      } catch {
+        return void (await expect(shredVariant(batch, 'v', { type })).rejects.toMatchObject({ code: 'INVALID_VALUE' }))
+      }
+      const [{ v }] = toRows(batchFromArrow(await unshredVariant(await shredVariant(batch, 'v', { type }), 'v')))
+      expect((v as Variant).toJSON()).toEqual(expected)
+    })
+    await fc.assert(property, { seed: 3, numRuns: 600 })
   })
 
   test('takes a given type, and refuses what does not fit', async () => {

@@ -28,7 +28,13 @@ export function schemaFromArrow(schema: ArrowBatchLike['schema']): StructType {
 }
 
 function fromFields(fields: readonly ArrowField[], path: Path): StructType {
-  return structType(fields.map((f) => field(f.name, fromField(f, [...path, f.name]), f.nullable)))
+  return structType(
+    fields.map((f) => {
+      // The format lets a field go without a name, whatever apache-arrow's types say.
+      const name = f.name ?? ''
+      return field(name, fromField(f, [...path, name]), f.nullable)
+    }),
+  )
 }
 
 function fromField({ type, metadata }: ArrowField, path: Path): DataType {

@@ -37,13 +37,26 @@ export class ByteBuffer {
     else for (let from = start; from < end; from++) bytes[at++] = source[from]
   }
 
-  /** As `copy`, and faster for short ranges. `view` is of `source`. */
+  /** As `copy`, and faster for short ranges: it moves whole blocks, past the end where there is room. `view` is of `source`. */
   copyWords(source: Uint8Array, view: DataView, start: number, end: number): void {
-    if (end - start < 4 || end - start > 256) return this.copy(source, start, end)
-    const shift = this.extend(end - start) - start
+    let to = this.length
+    const length = to + end - start
+    if (end - start > 256 || end + 16 > source.length || length + 16 > this.bytes.length)
+      return this.copy(source, start, end)
     const target = this.view
-    for (let from = start; from < end - 4; from += 4) target.setInt32(from + shift, view.getInt32(from, true), true)
-    target.setInt32(end - 4 + shift, view.getInt32(end - 4, true), true)
+    for (let from = start; from < end; from += 16, to += 16) {
+      target.setInt32(to, view.getInt32(from, true), true)
+      target.setInt32(to + 4, view.getInt32(from + 4, true), true)
+      target.setInt32(to + 8, view.getInt32(from + 8, true), true)
+      target.setInt32(to + 12, view.getInt32(from + 12, true), true)
+    }
+    this.length = length
+  }
+
+  /** Makes room for `factor` times what it holds and a little more, or for `most` if that is less. */
+  expect(factor: number, most: number): void {
+    const capacity = Math.min(Math.ceil(this.length * factor * 1.1), most)
+    if (capacity > this.bytes.length) this.#grow(capacity)
   }
 
   /** What was written. The buffer must not be written to afterwards. */
@@ -64,7 +77,9 @@ export class ByteBuffer {
 
 export function writeUnsigned(bytes: Uint8Array, at: number, value: number, width: number): void {
   bytes[at] = value
-  for (let i = 1; i < width; i++) bytes[at + i] = value >>> (8 * i)
+  if (width > 1) bytes[at + 1] = value >>> 8
+  if (width > 2) bytes[at + 2] = value >>> 16
+  if (width > 3) bytes[at + 3] = value >>> 24
 }
 
 /** The array, or a longer copy, with room for `length` entries. */

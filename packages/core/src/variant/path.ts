@@ -10,6 +10,7 @@ const STEP = /\.([^.[]+)|\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]/y
 
 /** Parses a path such as `$.items[0]['unit price']`. */
 export function parseVariantPath(text: string): VariantPath {
+  if (typeof text !== 'string') throw new DeltaError('INVALID_ARGUMENT', "A VARIANT path is a string, such as '$.a[0]'")
   const steps: (string | number)[] = []
   let at = text.startsWith('$') ? 1 : -1
   while (at > 0 && at < text.length) {

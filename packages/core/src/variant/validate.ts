@@ -45,14 +45,17 @@ export function checkValue(
   if (at < limit && (tag & 3) >= Basic.OBJECT) return checkContainer(keys, bytes, view, at, limit, depth + 1)
   const end = valueEnd(bytes, at, limit)
   if ((tag & 3) === Basic.SHORT_STRING || tag === Tag.STRING) {
-    const start = at + (tag === Tag.STRING ? 5 : 1)
-    if (!isAsciiRange(view, start, end) && !isUtf8Range(bytes, start, end))
-      throw malformedVariant('a string is not UTF-8')
+    checkText(bytes, view, at + (tag === Tag.STRING ? 5 : 1), end)
   } else if (tag >= Tag.DECIMAL4 && tag <= Tag.DECIMAL16) {
     const isTooLong = tag === Tag.DECIMAL16 && !fitsPrecision(readUnscaled(view, at), MAX_PRECISION)
     if (isTooLong || bytes[at + 1] > MAX_PRECISION) throw malformedVariant('a decimal has over 38 digits')
   }
   return end - at
+}
+
+export function checkText(bytes: Uint8Array, view: DataView, start: number, end: number): void {
+  if (!isAsciiRange(view, start, end) && !isUtf8Range(bytes, start, end))
+    throw malformedVariant('a string is not UTF-8')
 }
 
 function checkContainer(

@@ -7,7 +7,8 @@ import type { Keys } from './keys.ts'
 
 /**
  * Writes encoded values one after another. For an object or array: note `length` and `members`, call `member` before
- * each value, then close it with the two numbers.
+ * each value, then close it with the two numbers. Closing gives the size of the header; a `gap` of just that size,
+ * left before the first member, saves moving the members.
  */
 export class ValueWriter extends ByteBuffer {
   /** How many members the open objects and arrays have between them. */
@@ -99,16 +100,16 @@ export class ValueWriter extends ByteBuffer {
     this.#starts[index] = this.length
   }
 
-  closeArray(start: number, first: number): void {
-    this.#close(start, first, 0)
+  closeArray(start: number, first: number, gap = 0): number {
+    return this.#close(start, first, 0, gap)
   }
 
   /** Without `keys`, the members must have come in the order of their keys. */
-  closeObject(start: number, first: number, keys?: Keys): void {
+  closeObject(start: number, first: number, keys?: Keys, gap = 0): number {
     if (keys) this.#sort(first, keys)
     let highest = 0
-    for (let i = first; i < this.members; i++) highest = Math.max(highest, this.#ids[i])
-    this.#close(start, first, widthOf(highest))
+    for (let i = first; i < this.members; i++) highest |= this.#ids[i]
+    return this.#close(start, first, widthOf(highest), gap)
   }
 
   #sized(tag: number, size: number): void {
@@ -143,15 +144,16 @@ export class ValueWriter extends ByteBuffer {
   }
 
   /** Moves the members up, and puts the header before them. */
-  #close(start: number, first: number, idWidth: number): void {
+  #close(start: number, first: number, idWidth: number, gap: number): number {
     const count = this.members - first
-    const size = this.length - start
+    const body = start + gap
+    const size = this.length - body
     const offsetWidth = widthOf(size)
     const countWidth = count > 255 ? 4 : 1
     const header = 1 + countWidth + count * idWidth + (count + 1) * offsetWidth
-    this.extend(header)
+    this.extend(header - gap)
     const { bytes } = this
-    bytes.copyWithin(start + header, start, start + size)
+    if (header !== gap) bytes.copyWithin(start + header, body, body + size)
     const large = count > 255 ? 1 : 0
     const shape = idWidth > 0 ? (large << 6) | ((idWidth - 1) << 4) | Basic.OBJECT : (large << 4) | Basic.ARRAY
     bytes[start] = shape | ((offsetWidth - 1) << 2)
@@ -160,9 +162,10 @@ export class ValueWriter extends ByteBuffer {
     if (idWidth > 0)
       for (let i = 0; i < count; i++, at += idWidth) writeUnsigned(bytes, at, this.#ids[first + i], idWidth)
     for (let i = 0; i < count; i++, at += offsetWidth)
-      writeUnsigned(bytes, at, this.#starts[first + i] - start, offsetWidth)
+      writeUnsigned(bytes, at, this.#starts[first + i] - body, offsetWidth)
     writeUnsigned(bytes, at, size, offsetWidth)
     this.members = first
+    return header
   }
 }
 
