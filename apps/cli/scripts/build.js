@@ -1,6 +1,6 @@
 // Bundles `silt`, since loading its hundreds of modules one by one takes longer than most commands do.
 // The third-party packages in "dependencies" stay outside the bundle; everything else is in it.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { build } from 'esbuild'
 
@@ -33,15 +33,7 @@ const shared = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: [
-    '@duckdb/*',
-    '@aws-sdk/*',
-    '@smithy/*',
-    '@azure/*',
-    '@google-cloud/*',
-    '@grpc/*',
-    ...Object.keys(dependencies).filter((name) => !dependencies[name].startsWith('workspace:')),
-  ],
+  external: Object.keys(dependencies),
   minifyWhitespace: true,
   minifySyntax: true,
   write: false,
@@ -104,3 +96,6 @@ for (const { path, contents } of [
   writeFileSync(`${path}.new`, contents, { mode: path.endsWith('main.js') ? 0o755 : 0o644 })
   renameSync(`${path}.new`, path)
 }
+
+const threadFiles = new Set(threads.outputFiles.map(({ path }) => basename(path)))
+for (const name of readdirSync(join(dist, 'threads'))) if (!threadFiles.has(name)) rmSync(join(dist, 'threads', name))
