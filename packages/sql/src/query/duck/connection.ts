@@ -67,7 +67,7 @@ export class Connection {
   /** Starts a query, in which `$p0` is the first of the parameters. The one before it must have been read. */
   start(sql: string, parameters: readonly Parameter[]): Promise<void> {
     return this.#call(async () => {
-      this.#free()
+      await this.#free()
       const statement = (this.#statement = await duck.prepare(this.#handle, sql))
       for (let index = duck.nparams(statement); index > 0; index--) {
         const { type, value } = parameters[Number(duck.parameter_name(statement, index).slice(1))]
@@ -82,10 +82,7 @@ export class Connection {
     return this.#call(async () => {
       const chunk = await duck.fetch_chunk(this.#result as Result)
       const length = chunk ? duck.data_chunk_get_size(chunk) : 0
-      if (!chunk || length === 0) {
-        this.#free()
-        return undefined
-      }
+      if (!chunk || length === 0) return undefined
       const columns = schema.fields.map(({ type }, at) =>
         fromVector(duck.data_chunk_get_vector(chunk, at), type, length),
       )
@@ -98,14 +95,15 @@ export class Connection {
   async close(): Promise<void> {
     await this.#busy
     for (const id of this.#callbacks) this.#lease.database.callbacks.remove(id)
-    // Any new statement first ends the running one, and does so off this thread.
-    if (this.#result) await duck.query(this.#handle, 'SELECT 1').then(duck.destroy_result_sync, () => {})
-    this.#free()
+    await this.#free()
     duck.disconnect_sync(this.#handle)
     await this.#lease.release()
   }
 
-  #free(): void {
+  /** Even a result that has no more rows may have tasks running, as after an interrupt. */
+  async #free(): Promise<void> {
+    // Any new statement first ends the running one, and does so off this thread.
+    if (this.#statement) await duck.query(this.#handle, 'SELECT 1').then(duck.destroy_result_sync, () => {})
     if (this.#result) duck.destroy_result_sync(this.#result)
     if (this.#statement) duck.destroy_prepare_sync(this.#statement)
     this.#result = this.#statement = undefined
