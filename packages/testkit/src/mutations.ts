@@ -44,6 +44,14 @@ const ODD_SQL = [
   ),
 ]
 
+/** The longest is past what a call can take as arguments. */
+const REPEATS = [1, 1, 1, 2, 2, 300, 300, 5000, ...(FAULT_ROUNDS > 1 ? [130_000] : [])]
+
+/** A value or a name, a keyword, or a sign. */
+function sortOf(token: string): number {
+  return [/^['`\da-z]/, /^[A-Z]/].findIndex((pattern) => pattern.test(token))
+}
+
 /** One of `texts`, with tokens dropped, repeated, swapped, or taken from the others. */
 export function mutateSql(texts: readonly string[], random: Random): string {
   const tokensOf = (): string[] =>
@@ -53,14 +61,14 @@ export function mutateSql(texts: readonly string[], random: Random): string {
   const tokens = tokensOf()
   for (let left = 1 + Math.max(0, random(4) - 1); left > 0; left--) {
     const at = random(tokens.length)
-    const literals = tokens.flatMap((token, index) => (/^['\d]/.test(token) ? [index] : []))
-    const kind = random(9)
+    const values = tokens.flatMap((token, index) => (sortOf(token) === 0 ? [index] : []))
+    const alike = (token: string): boolean => sortOf(token) === sortOf(tokens[at] ?? '')
+    const kind = random(12)
     if (kind === 0) tokens.splice(at, 1 + random(3))
     else if (kind === 1) tokens.length = at
     else if (kind === 2) tokens.splice(at, 0, ...tokens.slice(at, at + 1 + random(6)))
-    else if (kind === 3) tokens.splice(at, 1, oneOf(random, tokens))
-    else if (kind === 4) tokens.splice(at, random(2), oneOf(random, ODD_SQL))
-    else if (kind === 5)
+    else if (kind === 3) tokens.splice(at, random(2), oneOf(random, ODD_SQL))
+    else if (kind === 4)
       tokens.splice(
         at,
         random(3),
@@ -68,14 +76,17 @@ export function mutateSql(texts: readonly string[], random: Random): string {
           .slice(random(8))
           .slice(0, 1 + random(4)),
       )
-    else if (kind === 6) tokens.splice(oneOf(random, literals) ?? at, 1, oneOf(random, ODD_SQL))
-    else if (kind === 7) tokens.splice(at, 1, oneOf(random, tokensOf()))
-    else
+    else if (kind === 5)
       tokens.splice(
         at,
         0,
-        ...new Array<string>(random(8) ? 1 : 5000).fill(tokens.slice(at, at + 1 + random(3)).join(' ')),
+        `${tokens
+          .slice(at, at + 1 + random(4))
+          .join(' ')
+          .slice(0, 100)} `.repeat(oneOf(random, REPEATS)),
       )
+    else if (kind < 8) tokens.splice(oneOf(random, values) ?? at, 1, oneOf(random, ODD_SQL))
+    else tokens.splice(at, 1, oneOf(random, [...tokens, ...tokensOf()].filter(alike)) ?? '')
   }
   return tokens.join(' ').replaceAll(' \uffff ', '')
 }

@@ -1,5 +1,5 @@
 // A table with a past, and the operations that the store fails in.
-import { DAY } from '@siltlake/testkit'
+import { DAY, FAULT_ROUNDS } from '@siltlake/testkit'
 import {
   checkpoint,
   clone,
@@ -8,7 +8,10 @@ import {
   deltaTable,
   merge,
   optimize,
+  reorg,
   restore,
+  revert,
+  setProperties,
   type Store,
   vacuum,
   write,
@@ -44,7 +47,7 @@ export async function makeTable(storage: Store, properties: object, days: number
 }
 
 export interface Operation {
-  run(table: DeltaTable, storage: Store): Promise<unknown>
+  run(table: DeltaTable, options: { signal?: AbortSignal }, storage: Store): Promise<unknown>
   /** How old the first versions are. */
   days?: number
   /** The table that it changes, if not `t`. */
@@ -55,24 +58,43 @@ export interface Operation {
 
 const txn = { appId: 'job', version: 1 }
 
+/** For the longer runs. */
+const MORE_OPERATIONS: Record<string, Operation> = {
+  creation: {
+    run: (_, options, storage) => write(deltaTable('new', { storage }), rowsOf(1, 2), { ...options, txn }),
+    target: 'new',
+  },
+  DELETE: { run: (table, options) => deleteRows(table, { ...options, where: 'id IN (3, 4)' }) },
+  replaceWhere: {
+    run: (table, options) =>
+      write(table, rowsOf(4, 7), { ...options, mode: 'overwrite', replaceWhere: 'id IN (4, 7, 8)', txn }),
+  },
+  'Z-order': { run: (table, options) => optimize(table, { ...options, zOrderBy: ['id'] }) },
+  REORG: { run: (table, options) => reorg(table, { ...options, apply: 'purge' }) },
+  revert: { run: (table, options) => revert(table, { ...options, version: 2, txn }) },
+  backfill: { run: (table, options) => setProperties(table, { 'delta.enableRowTracking': true }, options) },
+}
+
 export const OPERATIONS: Record<string, Operation> = {
-  append: { run: (table) => write(table, rowsOf(10, 11), { txn }) },
+  append: { run: (table, options) => write(table, rowsOf(10, 11), { ...options, txn }) },
   MERGE: {
-    run: (table) =>
+    run: (table, options) =>
       merge(table, rowsOf(3, 4, 12), {
+        ...options,
         on: 't.id = s.id',
         whenMatched: [{ update: { n: 't.n + s.n' } }],
         whenNotMatched: [{ insert: '*' }],
         txn,
       }),
   },
-  checkpoint: { run: (table) => checkpoint(table) },
-  'log clean-up': { run: (table) => checkpoint(table), days: 40 },
-  OPTIMIZE: { run: (table) => optimize(table) },
-  VACUUM: { run: (table) => vacuum(table), days: 10 },
+  checkpoint: { run: (table, options) => checkpoint(table, options) },
+  'log clean-up': { run: (table, options) => checkpoint(table, options), days: 40 },
+  OPTIMIZE: { run: (table, options) => optimize(table, options) },
+  VACUUM: { run: (table, options) => vacuum(table, options), days: 10 },
   'deep clone': {
-    run: (table, storage) => clone(table, deltaTable('copy', { storage }), { replace: true }),
+    run: (table, options, storage) => clone(table, deltaTable('copy', { storage }), { ...options, replace: true }),
     target: 'copy',
   },
-  RESTORE: { run: (table) => restore(table, { version: 1 }), replaces: true },
+  RESTORE: { run: (table, options) => restore(table, { ...options, version: 1 }), replaces: true },
+  ...(FAULT_ROUNDS > 1 && MORE_OPERATIONS),
 }
