@@ -1,7 +1,8 @@
-import { type ColumnStats, compareScalars } from '@siltlake/core/internal'
+import { type ColumnStats, compareScalars, type Scalar } from '@siltlake/core/internal'
 import type { AddFile } from '@siltlake/log/internal'
 
 const MOST_SAMPLED_FILES = 1024
+const HIGHEST_CHARACTER = '\u{10ffff}'
 
 /** What `read` gives for every file of a small table, and for every so many files of a large one. */
 export class FileSample<Item> {
@@ -21,9 +22,12 @@ export class FileSample<Item> {
   }
 }
 
-/** The share of files whose bounds admit a value, on average over the values at which files begin and end. */
+/**
+ * The share of files whose bounds admit a value, on average over two values from inside each file's range. The bounds
+ * themselves would not do: of files that all span a column, only half admit any one file's least value.
+ */
 export function readShare(files: readonly ColumnStats[]): number {
-  const probes = files.flatMap(({ min, max }) => [min, max]).filter((value) => value !== undefined)
+  const probes = files.flatMap(quartiles)
   if (probes.length === 0) return 1
   let hits = 0
   for (const { min, max, mayHaveValues } of files) {
@@ -37,4 +41,27 @@ export function readShare(files: readonly ColumnStats[]): number {
     }
   }
   return hits / probes.length / files.length
+}
+
+function quartiles({ min, max }: ColumnStats): Scalar[] {
+  if (min === undefined || max === undefined) return [min, max].filter((value) => value !== undefined)
+  const middle = between(min, max)
+  return [between(min, middle), between(middle, max)]
+}
+
+/** A value near the middle of a range, and never outside it. */
+function between(low: Scalar, high: Scalar): Scalar {
+  if (typeof low === 'bigint') return (low + (high as bigint)) / 2n
+  if (typeof low === 'string') return betweenTexts(low, high as string)
+  if (typeof low !== 'number') return low
+  const middle = low / 2 + (high as number) / 2
+  return Number.isFinite(middle) ? middle : low
+}
+
+function betweenTexts(low: string, high: string): string {
+  const [from, to] = [low, high].map((text) => Array.from(text, (character) => character.codePointAt(0) as number))
+  const at = from.findIndex((point, index) => point !== to[index])
+  if (at < 0 || at >= to.length) return low
+  const points = [...from.slice(0, at), Math.floor((from[at] + to[at]) / 2)]
+  return points.map((point) => String.fromCodePoint(point)).join('') + HIGHEST_CHARACTER
 }

@@ -147,6 +147,17 @@ test('a file in each partition is not too many, and only old litter would be fre
   expect((await doctor(table)).findings).toMatchObject([{ code: 'UNUSED_FILES', facts: { count: 1, bytes: 6 } }])
 })
 
+test.each<[string, (n: number) => unknown]>([
+  ['long', BigInt],
+  ['double', (n) => n / 1000],
+  ['string', (n) => `key ${String(n).padStart(3, '0')}`],
+])('a search reads every file when each spans a %s column, though no two share a bound', async (_, value) => {
+  const table = deltaTable(tempFolder())
+  for (let file = 0; file < 3; file++) await write(table, [{ id: value(file) }, { id: value(990 + file) }])
+  await clusterBy(table, ['id'])
+  expect((await doctor(table)).summary?.clustering?.columns).toEqual([{ name: 'id', readShare: 1 }])
+})
+
 test('measures clustering, and asks for a full run after the columns change', async () => {
   const table = deltaTable(tempFolder())
   for (let file = 0; file < 4; file++)
@@ -157,7 +168,7 @@ test('measures clustering, and asks for a full run after the columns change', as
   await clusterBy(table, ['id'])
   const before = await doctor(table)
   expect(before.findings).toMatchObject([{ code: 'POOR_CLUSTERING', facts: { share: 1, count: 4 } }])
-  expect(before.summary?.clustering?.columns[0].readShare).toBeGreaterThan(0.6)
+  expect(before.summary?.clustering?.columns[0].readShare).toBe(1)
   await optimize(table, { targetSize: 8192 })
   const { findings, summary } = await doctor(table)
   expect(findings).toEqual([])
