@@ -1,7 +1,7 @@
-// Bundles the console into dist/: a page, one script, one style sheet and a font. `--watch` does so after each edit.
+// Bundles the console into dist/: a page, one script, one style sheet and a font.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { context } from 'esbuild'
+import { build } from 'esbuild'
 
 const home = join(import.meta.dirname, '..')
 const dist = join(home, 'dist')
@@ -15,7 +15,7 @@ function licences(inputs) {
   })
 }
 
-const bundler = await context({
+const { metafile } = await build({
   absWorkingDir: home,
   entryPoints: { console: 'src/main.tsx', styles: 'src/styles/index.css' },
   outdir: dist,
@@ -31,7 +31,5 @@ const bundler = await context({
   logLevel: 'warning',
 })
 
-const { metafile } = await bundler.rebuild()
 cpSync(join(home, 'public'), dist, { recursive: true })
 writeFileSync(join(dist, 'licenses.txt'), licences(Object.keys(metafile.inputs)).join('\n\n'))
-await (process.argv.includes('--watch') ? bundler.watch() : bundler.dispose())

@@ -4,20 +4,20 @@ interface Failure {
   readonly code: string
   readonly message: string
   readonly line?: number
-  readonly column?: number
+  readonly position?: number
 }
 
 export class ApiError extends Error {
   readonly code: string
   readonly line: number | undefined
   /** In characters, from 1. */
-  readonly column: number | undefined
+  readonly position: number | undefined
 
-  constructor({ code, message, line, column }: Failure) {
+  constructor({ code, message, line, position }: Failure) {
     super(message)
     this.code = code
     this.line = line
-    this.column = column
+    this.position = position
   }
 }
 

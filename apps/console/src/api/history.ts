@@ -15,11 +15,18 @@ export interface Commit {
   readonly operationMetrics: Texts
 }
 
+/** How far back a page looks for the commit that it starts with. */
+export const RECENT_COMMITS = 100
+
 /** The newest commits, newest first. */
 export async function loadHistory({ schema, name }: TableName, limit: number, signal: AbortSignal): Promise<Commit[]> {
   const sql = `DESCRIBE HISTORY ${quoteName(schema, name)} LIMIT ${limit}`
   const { columns, rows } = await runStatement({ sql, maxRows: limit }, signal)
   return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column.name, row[at]])) as unknown as Commit)
+}
+
+export function changesRows({ operation }: Commit): boolean {
+  return /^(?:WRITE|STREAMING|COPY|DELETE|UPDATE$|MERGE|TRUNCATE|RESTORE|REVERT)|AS SELECT$/.test(operation ?? '')
 }
 
 /** The columns that an OPTIMIZE ordered the rows by. */

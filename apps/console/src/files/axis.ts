@@ -22,24 +22,28 @@ export interface Axis {
 export function axisOf(surveys: readonly FileSurvey[], index: number): Axis {
   const ranges = surveys.flatMap(({ files }) => files.map((file) => file.ranges[index]))
   const bounds = ranges.flatMap(({ min, max }) => [min, max]).filter((bound) => bound !== undefined)
-  const placeOf = bounds.some(({ at }) => at !== undefined) ? ({ at }: Bound) => at : ranks(bounds)
+  const isNumeric = bounds.some(({ at }) => at !== undefined)
+  const placeOf = isNumeric ? ({ at }: Bound) => at : ranks(bounds)
+  // A string takes up a band, so that the files of one partition show as more than a line.
+  const band = isNumeric ? 0 : 1
   const placed = bounds
     .flatMap((bound) => ({ text: bound.text, at: placeOf(bound) ?? NaN }))
     .filter(({ at }) => !Number.isNaN(at))
     .sort((a, b) => a.at - b.at)
   const [least, most] = [placed[0], placed[placed.length - 1]]
-  function share(bound: Bound | undefined): number | undefined {
+  function share(bound: Bound | undefined, shift: number): number | undefined {
     const at = bound && placeOf(bound)
     if (at === undefined) return undefined
     // Halved, as the distance between two doubles can overflow.
-    return most.at === least.at ? 0.5 : (at / 2 - least.at / 2) / (most.at / 2 - least.at / 2)
+    const length = (most.at + band) / 2 - least.at / 2
+    return length === 0 ? 0.5 : ((at + shift) / 2 - least.at / 2) / length
   }
   return {
     name: surveys[0].columns[index].name,
     index,
     ends: placed.length > 0 ? [least.text, most.text] : undefined,
     spanOf({ min, max, onlyNulls }) {
-      const [from, to] = [share(min), share(max)]
+      const [from, to] = [share(min, 0), share(max, band)]
       return onlyNulls ? undefined : { from: from ?? 0, to: to ?? 1, isOpen: from === undefined || to === undefined }
     },
   }
@@ -53,5 +57,6 @@ function ranks(bounds: readonly Bound[]): (bound: Bound) => number | undefined {
 
 export function rangeText({ min, max, onlyNulls }: ValueRange): string {
   if (onlyNulls) return 'only nulls'
+  if (min && min.text === max?.text) return min.text
   return (min ?? max) ? `${min?.text ?? 'unknown'} to ${max?.text ?? 'unknown'}` : 'unknown'
 }

@@ -101,6 +101,12 @@ export function BoxChart({ survey, x, y }: { survey: FileSurvey; x: Axis; y: Axi
   const isMissing = survey.columns.some((column) => column.readShare === undefined)
   if (readShare === undefined || isMissing || !x.ends || !y.ends) return <Blank title={title} isMissing={isMissing} />
   const note = `one ${y.name} reads ${formatShare(readShare)} of the files`
+  const boxes = survey.files.flatMap((file) => {
+    const [wide, tall] = [x, y].map((axis) => axis.spanOf(file.ranges[axis.index]))
+    if (!wide || !tall) return []
+    const upright = across({ ...tall, from: 1 - tall.to, to: 1 - tall.from })
+    return { file, isOpen: wide.isOpen || tall.isOpen, place: { ...across(wide), y: upright.x, height: upright.width } }
+  })
   return (
     <Chart title={title} note={note}>
       <div class="ticks upright" aria-hidden="true">
@@ -112,22 +118,16 @@ export function BoxChart({ survey, x, y }: { survey: FileSurvey; x: Axis; y: Axi
         role="img"
         aria-label={`A box for each file's ranges of ${x.name} and ${y.name}; ${note}`}
       >
-        {survey.files.map((file, at) => {
-          const [wide, tall] = [x, y].map((axis) => axis.spanOf(file.ranges[axis.index]))
-          if (!wide || !tall) return undefined
-          const upright = across({ ...tall, from: 1 - tall.to, to: 1 - tall.from })
-          return (
-            <rect
-              key={at}
-              class={wide.isOpen || tall.isOpen ? 'open' : undefined}
-              {...across(wide)}
-              y={upright.x}
-              height={upright.width}
-            >
-              <title>{tip(file, [x, y])}</title>
-            </rect>
-          )
-        })}
+        <g class="shade">
+          {boxes.map(({ place }, at) => (
+            <rect key={at} {...place} />
+          ))}
+        </g>
+        {boxes.map(({ file, isOpen, place }, at) => (
+          <rect key={at} class={isOpen ? 'open' : undefined} {...place}>
+            <title>{tip(file, [x, y])}</title>
+          </rect>
+        ))}
       </svg>
       <Ticks axis={x} />
     </Chart>

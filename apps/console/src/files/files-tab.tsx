@@ -2,7 +2,7 @@ import type { FileSurvey, TableFacts } from '@siltlake/endpoint/internal'
 import type { VNode } from 'preact'
 import { changeQuery } from '../address.ts'
 import { get } from '../api/client.ts'
-import { type Commit, loadHistory, orderedBy } from '../api/history.ts'
+import { type Commit, loadHistory, orderedBy, RECENT_COMMITS } from '../api/history.ts'
 import { useLoad } from '../api/use-load.ts'
 import { amount, formatBytes } from '../format.ts'
 import type { TabProps } from '../table/tab.ts'
@@ -11,7 +11,6 @@ import { type Axis, axisOf } from './axis.ts'
 import { BoxChart, RangeChart, SizeChart, sizeSteps } from './charts.tsx'
 import { FileList } from './file-list.tsx'
 
-const RECENT_COMMITS = 100
 const NONE = ''
 
 export function FilesTab(props: TabProps<TableFacts>): VNode {

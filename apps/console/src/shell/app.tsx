@@ -1,15 +1,15 @@
 import type { Listing } from '@siltlake/endpoint/internal'
 import type { VNode } from 'preact'
-import { useEffect, useRef, useState } from 'preact/hooks'
+import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks'
 import { type Address, address } from '../address.ts'
-import { get } from '../api/client.ts'
+import { get, toApiError } from '../api/client.ts'
 import { type Login, login } from '../api/login.ts'
 import { type Load, useLoad } from '../api/use-load.ts'
 import { SqlPage } from '../sql/sql-page.tsx'
 import { useStore } from '../store.ts'
 import { TablePage } from '../table/table-page.tsx'
 import { Icon } from '../widgets/icon.tsx'
-import { Empty } from '../widgets/states.tsx'
+import { Empty, Failure } from '../widgets/states.tsx'
 import { Overview } from './overview.tsx'
 import { Brand, Sidebar } from './sidebar.tsx'
 import { SignIn } from './sign-in.tsx'
@@ -51,6 +51,14 @@ function Workspace(props: { login: Login }): VNode {
 
 function Page({ place, listing, user }: { place: Address; listing: Load<Listing>; user: string }): VNode {
   const [section, schema, name, tab = 'data'] = place.path
+  const [fault, recover] = useErrorBoundary() as [unknown, () => void]
+  useEffect(recover, [place])
+  if (fault)
+    return (
+      <div class="page-body">
+        <Failure error={toApiError(fault)} />
+      </div>
+    )
   if (section === undefined) return <Overview listing={listing} />
   if (section === 'sql') return <SqlPage key={place.query.q} user={user} linked={place.query.q} />
   if (section === 'tables' && name !== undefined)

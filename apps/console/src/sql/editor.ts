@@ -1,7 +1,7 @@
 // CodeMirror, set up for Siltlake's SQL.
 import { autocompletion, type CompletionContext, type CompletionResult } from '@codemirror/autocomplete'
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
-import { SQLDialect } from '@codemirror/lang-sql'
+import { SQLDialect, SQLite } from '@codemirror/lang-sql'
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language'
 import { StateEffect, StateField } from '@codemirror/state'
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view'
@@ -9,11 +9,13 @@ import { tags } from '@lezer/highlight'
 import type { Completions } from '@siltlake/endpoint/internal'
 import { post } from '../api/client.ts'
 
+const DELTA_WORDS = `clone cluster comment copy deny detail dry history location matched merge optimize overwrite
+  partition partitioned purge reorg restore retain revoke run show tables tblproperties truncate unset use version zorder`
+
 const DIALECT = SQLDialect.define({
-  builtin:
-    `clone cluster comment copy database deny detail dry explain history location matched merge optimize overwrite
-    partition partitioned properties purge rename reorg replace restore retain run show tables tblproperties truncate
-    unset use vacuum version zorder string bigint tinyint variant struct map`.replace(/\s+/g, ' '),
+  // Of the dialects that come with their words, this one has the fewest that Spark lacks.
+  keywords: `${SQLite.spec.keywords} ${DELTA_WORDS.replace(/\s+/g, ' ')}`,
+  types: `${SQLite.spec.types} map string struct timestamp_ntz variant`,
   identifierQuotes: '`',
   doubleQuotedStrings: true,
   backslashEscapes: true,
@@ -46,6 +48,15 @@ const fault = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 })
 
+/** When Chromium itself types over coloured text, it sets a style attribute, which the CSP forbids. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== 'insertText' || !data || view.state.selection.main.empty) return false
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true })
+    return true
+  },
+})
+
 export interface EditorOptions {
   readonly text: string
   readonly onChange: (text: string) => void
@@ -72,6 +83,7 @@ export function createEditor(host: HTMLElement, { text, onChange, onRun }: Edito
       syntaxHighlighting(COLOURS),
       THEME,
       fault,
+      typeOverSelection,
       EditorView.contentAttributes.of({ 'aria-label': 'SQL' }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
     ],

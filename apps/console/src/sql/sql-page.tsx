@@ -33,7 +33,7 @@ export function SqlPage({ user, linked }: { user: string; linked: string | undef
     } catch (thrown) {
       const error = toApiError(thrown)
       const at =
-        error.line !== undefined && view.state.doc === doc ? markFault(view, error.line, error.column) : undefined
+        error.line !== undefined && view.state.doc === doc ? markFault(view, error.line, error.position) : undefined
       setRun(signal.aborted ? { state: 'cancelled' } : { state: 'failed', error, at })
     }
     running.current = null

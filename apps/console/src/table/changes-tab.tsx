@@ -1,22 +1,40 @@
 import type { TableFacts } from '@siltlake/endpoint/internal'
 import type { VNode } from 'preact'
 import { changeQuery, sqlHref } from '../address.ts'
-import { quoteName } from '../format.ts'
+import { changesRows, loadHistory, RECENT_COMMITS } from '../api/history.ts'
+import { useLoad } from '../api/use-load.ts'
+import { isScalarType, quoteName } from '../format.ts'
 import { Form } from '../widgets/controls.tsx'
-import { Empty } from '../widgets/states.tsx'
+import { Empty, Loaded } from '../widgets/states.tsx'
 import { Preview } from './preview.tsx'
 import type { TabProps } from './tab.ts'
 
 const KINDS = ['insert', 'update', 'delete']
-const FEED_COLUMNS = '_commit_version, _change_type, _commit_timestamp'
+const FEED_COLUMNS = '_commit_version, _change_type'
 
-export function ChangesTab({ table, facts, query }: TabProps<TableFacts>): VNode {
+/** It starts at the last commit that changed rows, since upkeep has no changes to show. */
+export function ChangesTab(props: TabProps<TableFacts>): VNode {
+  const { table, facts } = props
+  const history = useLoad((signal) => loadHistory(table, RECENT_COMMITS, signal), [table])
+  return (
+    <Loaded load={history} what="changes">
+      {(commits) => {
+        const last = commits.find((commit) => Number(commit.version) <= facts.version && changesRows(commit))
+        return <Feed {...props} start={Number(last?.version ?? facts.version)} />
+      }}
+    </Loaded>
+  )
+}
+
+function Feed({ table, facts, query, start }: TabProps<TableFacts> & { start: number }): VNode {
   const name = quoteName(table.schema, table.name)
-  const to = versionIn(query.to) ?? facts.version
+  const to = versionIn(query.to) ?? (query.from === undefined ? start : facts.version)
   const from = versionIn(query.from) ?? to
   const kind = KINDS.find((known) => known === query.kind)
+  // The first column is most often the key, and then a row's old form comes just before its new one.
+  const order = facts.columns.length > 0 && isScalarType(facts.columns[0].type) ? '1, 3, 2 DESC' : '1, 2 DESC'
   const sql = `SELECT ${FEED_COLUMNS}, * EXCEPT (${FEED_COLUMNS}) FROM table_changes(:name, :first, :last)
-    WHERE _change_type LIKE :kind ORDER BY _commit_version`
+    WHERE _change_type LIKE :kind ORDER BY ${order}`
   const isOn = facts.properties.some(
     ({ key, value }) => key === 'delta.enableChangeDataFeed' && /^true$/i.test(value ?? ''),
   )
