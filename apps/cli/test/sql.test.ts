@@ -73,6 +73,7 @@ test('the shell takes several lines, goes on after an error, completes and remem
     ['(a STRING);\r', /CREATE TABLE: version 0/],
     ['DROP TABLE orders\r\x03', /\^C/],
     ["INSERT INTO nothing VALUES ('password');\r", /error: There is no table/],
+    ["create\r user bob IDENTIFIED BY 'hunter2';\r", /expected PASSWORD/],
     ['INSERT INTO ord', /ord/],
     ['\t', /ers/],
     [" VALUES (';');\r", /INSERT: 1 row, version 1/],

@@ -39,6 +39,8 @@ export interface Guard {
   readonly check: (access: Access, catalog: CatalogState) => Promise<void> | void
   /** Whether a listing, or a hint at a misspelt name, may show this. */
   shows(on: Securable, catalog: CatalogState): boolean
+  /** Whether an access that was allowed rests on the rights of its view's owner. */
+  readonly borrows?: (access: Access, catalog: CatalogState) => boolean
   /** The owner of what the session creates, and the author of its commits. */
   readonly user?: string
   /** Whether queries reach nothing but tables, and the places of files are kept from the user. */

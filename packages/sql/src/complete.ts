@@ -1,8 +1,8 @@
 // The words that could finish what has been typed.
-import { explainConfig } from '@siltlake/config'
 import { formatPath } from '@siltlake/core/internal'
 import { functionNames } from '@siltlake/expr/internal'
 import { Gate } from './gate.ts'
+import { settingsOf } from './run/settings.ts'
 import type { SessionState } from './state.ts'
 import { FIRST_WORDS } from './syntax/script.ts'
 
@@ -12,7 +12,9 @@ const KEYWORDS = `ADD AFTER ALL AND APPLY AS ASC BETWEEN BIGINT BINARY BOOLEAN B
   IF IN INNER INSERT INT INTO IS JOIN LEFT LIKE LIMIT LOCATION MATCHED NOT NULL OF ON OR ORDER OVERWRITE PARTITION
   PARTITIONED PARTITIONS PURGE RENAME REPLACE RETAIN RIGHT RUN SCHEMA SCHEMAS SELECT SET SHALLOW SOURCE STRING STRUCT
   TABLE TABLES TBLPROPERTIES TEMPORARY THEN TIMESTAMP TO TRUE TYPE UNION UNSET UPDATE USING VALUES VARIANT VERSION VIEW
-  VIEWS WHEN WHERE WITH ZORDER`.split(/\s+/)
+  VIEWS WHEN WHERE WITH ZORDER AUDIT GRANTS GROUPS MODIFY OWNER PRINCIPAL PRIVILEGES SECRET SERVICE USAGE USER USERS`.split(
+  /\s+/,
+)
 
 const AFTER_TABLE_WORD =
   /\b(?:FROM|JOIN|INTO|UPDATE|TABLE|VIEW|USING|CLONE|OVERWRITE|HISTORY|DETAIL|DESCRIBE|OPTIMI[SZ]E|VACUUM|RESTORE)\s+$/i
@@ -38,10 +40,7 @@ async function wordsAfter(state: SessionState, head: string, word: string, after
   const asTyped = (words: readonly string[]): readonly string[] =>
     /^[a-z]/.test(word) ? words.map((keyword) => keyword.toLowerCase()) : words
   if (head.trim() === '') return asTyped(FIRST_WORDS)
-  if (/^\s*(?:RE)?SET\s+$/i.test(head))
-    return explainConfig(state.config).map(({ key }) =>
-      key.replace(/^delta\./, 'spark.databricks.delta.properties.defaults.'),
-    )
+  if (/^\s*(?:RE)?SET\s+$/i.test(head)) return settingsOf(state.config).map(({ key }) => key)
   const gate = new Gate(state, new AbortController().signal)
   if (/^\s*USE\s+$/i.test(head)) return (await gate.visibleSchemas()).map(({ name }) => formatPath([name]))
   const entries = [...state.temporaryViews.values(), ...(await gate.visibleObjects())]

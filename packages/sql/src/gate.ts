@@ -37,6 +37,8 @@ export const PATH_FORMATS = ['delta', 'parquet', 'csv', 'json'] as const
 
 /** One statement's only way to tables, views, schemas, paths and settings. It sees one version of the catalog. */
 export class Gate {
+  /** How often a view has led to something that the user could not read without it. */
+  borrowings = 0
   readonly #state: SessionState
   readonly #signal: AbortSignal
   readonly #pinned = new Map<string, Promise<TableSnapshot>>()
@@ -53,7 +55,9 @@ export class Gate {
   }
 
   async allow(access: Access): Promise<void> {
-    await this.#state.guard.check(access, await this.catalog())
+    const [{ guard }, catalog] = [this.#state, await this.catalog()]
+    await guard.check(access, catalog)
+    if (access.through && guard.borrows?.(access, catalog)) this.borrowings++
     this.#allowed.push(access)
   }
 
@@ -71,6 +75,11 @@ export class Gate {
     return this.#state.guard.restricts?.(await this.catalog()) ?? false
   }
 
+  /** For a result. Undefined for a user who may not know it. */
+  async shownLocation(table: TableHandle): Promise<string | undefined> {
+    return (await this.isRestricted()) ? undefined : table.location
+  }
+
   /** Undefined for a user who may know where files are. */
   async discretion(): Promise<Discretion | undefined> {
     if (!(await this.isRestricted())) return undefined
@@ -80,7 +89,8 @@ export class Gate {
   }
 
   async setting(key: string, action: Action): Promise<void> {
-    if (action === 'describe' && this.#isOwnSetting(key)) return
+    // If the session started with no value, any that it has is the user's own.
+    if (action === 'describe' && this.#state.initialConfig.get(key) === undefined) return
     await this.allow({ action, on: { kind: 'setting', key: canonicalKey(key) } })
   }
 
@@ -171,14 +181,8 @@ export class Gate {
     return this.#visible(objects, (entry) => ({ kind: 'object', entry }))
   }
 
-  async visibleSettings<Setting extends { readonly key: string }>(settings: readonly Setting[]): Promise<Setting[]> {
-    const shown = new Set(await this.#visible(settings, ({ key }) => ({ kind: 'setting', key })))
-    return settings.filter((each) => shown.has(each) || this.#isOwnSetting(each.key))
-  }
-
-  /** The session started with no value for it, so any that it has is the user's own. */
-  #isOwnSetting(key: string): boolean {
-    return this.#state.initialConfig.get(key) === undefined
+  visibleSettings<Setting extends { readonly key: string }>(settings: readonly Setting[]): Promise<Setting[]> {
+    return this.#visible(settings, ({ key }) => ({ kind: 'setting', key }))
   }
 
   async #visible<Item>(items: readonly Item[], securable: (item: Item) => Securable): Promise<Item[]> {

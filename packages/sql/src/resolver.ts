@@ -24,7 +24,9 @@ export function resolverOf(gate: Gate, signal: AbortSignal, views: readonly View
       checkHasNoVersions(reference, `The view ${displayName(entry)} has`)
       checkViewNesting(entry, views)
       const resolve = resolverOf(gate, signal, [...views, entry])
-      return { kind: 'view', text: entry.text, columns: entry.columns, resolve }
+      const before = gate.borrowings
+      const hidesRows = (): boolean => entry.schema !== '' && gate.borrowings > before
+      return { kind: 'view', text: entry.text, columns: entry.columns, resolve, hidesRows }
     }
     const { table } = found
     if (changes) return { kind: 'changes', feed: await openChanges(await gate.pin(table), { ...changes, signal }) }

@@ -7,7 +7,8 @@ export const HISTORY_SIZE = 1000
 
 const HEADER = '{"version":1}\n'
 const PRIVATE = { mode: 0o600 }
-const MAY_HOLD_SECRET = /password|secret|token|credential|access\.?key|account\.?key/i
+const MAY_HOLD_SECRET =
+  /password|secret|token|credential|access\.?key|account\.?key|\b(?:create|alter) (?:user|role)\b/i
 
 /** Undefined when `SILT_HISTORY` is set and empty. */
 function historyPath(): string | undefined {

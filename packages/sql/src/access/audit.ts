@@ -23,6 +23,7 @@ export interface AuditRecord extends AuditEvent {
 }
 
 const FORMAT_VERSION = 1
+const RECORD_START = '{"formatVersion":'
 const FOLDER = `${ACCESS_FOLDER}/audit`
 const MOST_DETAIL_LENGTH = 2000
 const BLOCK_BYTES = 2 ** 18
@@ -35,7 +36,8 @@ export async function audit(workspace: Workspace, { event, principal, detail }: 
   const path = displayPlace(place)
   if (isUrl(path)) {
     const name = `${time.replaceAll(':', '')}-${crypto.randomUUID()}.jsonl`
-    return void (await place.store.put(`${place.path}/${name}`, encodeUtf8(line)))
+    await place.store.put(`${place.path}/${name}`, encodeUtf8(line))
+    return
   }
   const append = (): Promise<void> => appendFile(`${path}/${time.slice(0, 10)}.jsonl`, line, { mode: PRIVATE_FILE })
   try {
@@ -61,7 +63,8 @@ export async function readAudit(workspace: Workspace, limit: number, signal: Abo
   for (const file of files.reverse()) {
     for await (const line of linesBackwards(store, file, signal)) {
       if (records.length === limit) return records
-      const record = parseObject(line)
+      // After a crash, a line may start with part of another record.
+      const record = parseObject(line.slice(line.lastIndexOf(RECORD_START)))
       if (record.formatVersion === FORMAT_VERSION) records.push(record as unknown as AuditRecord)
     }
   }

@@ -75,7 +75,10 @@ export class AccessControl {
     const isFirst = await catalog.update((state) =>
       needsFirstAdmin(state) ? withAccess(withPrincipal(state, admin), { hasStarted: true }) : undefined,
     )
-    if (!isFirst) return void (await this.#vault.forget(admin.id))
+    if (!isFirst) {
+      await this.#vault.forget(admin.id)
+      return undefined
+    }
     // The password must reach the caller, whatever becomes of the record.
     await audit(this.#workspace, { event: 'CREATE USER', detail: `${FIRST_ADMIN}, the first admin` }).catch(() => {})
     return given === undefined ? password : undefined
@@ -147,6 +150,7 @@ export class AccessControl {
         const error = new DeltaError('PERMISSION_DENIED', `Permission denied: ${refusal}`, facts)
         return refuse(error, `${access.action} ${nameOf(access.on)}: ${refusal}`)
       },
+      borrows: ({ action, on }, catalog) => rightsOf(identity, catalog)?.refusal({ action, on }) !== undefined,
       restricts: (catalog) => !rightsOf(identity, catalog)?.isAdmin,
       shows: (on, catalog) => rightsOf(identity, catalog)?.shows(on) ?? false,
     }

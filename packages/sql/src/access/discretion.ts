@@ -14,6 +14,7 @@ const FILE_FAULTS: Partial<Record<ErrorCode, string>> = {
   STORAGE_FAILED: 'The storage failed',
 }
 
+const PLACE_PARAMETER = /^source$|path|location/i
 const REST_OF_PATH = /^[^\s'",;:)]*/
 
 export class Discretion {
@@ -36,6 +37,12 @@ export class Discretion {
     return [...tables, { place: this.#workspace.location, name: 'the workspace' }]
       .sort((a, b) => b.place.length - a.place.length)
       .reduce((shown, { place, name }) => replacePlace(shown, place, name), text)
+  }
+
+  /** Those of a commit. A clone names the folder of its source, and COPY INTO that of its files. */
+  parameters(all: Readonly<Record<string, string>>): Record<string, string> {
+    const shown = Object.entries(all).map(([key, value]) => [key, this.text(value)])
+    return Object.fromEntries(shown.filter(([key, value]) => !(PLACE_PARAMETER.test(key) && /[/\\]/.test(value))))
   }
 
   error(error: unknown): unknown {

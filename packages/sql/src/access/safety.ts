@@ -21,7 +21,7 @@ const OPEN_SETTINGS: readonly string[] = [
 ] satisfies SettingKey[]
 
 /** Other engines write where such a property says, as Iceberg's do with `write.data.path`. */
-const NAMES_A_PLACE = /(?:^|\.)(?:path|location)$|^delta\.redirect/i
+const NAMES_A_PLACE = /(?:^|\.)(?:path|location|directory)$|^delta\.redirect/i
 
 export function isOpenSetting(key: string): boolean {
   if (/^silt\./i.test(key)) return false
@@ -33,6 +33,7 @@ export function isOpenSetting(key: string): boolean {
 
 /** Any other key could be a credential that `spark-defaults.conf` holds for Spark. */
 export function isVisibleSetting(key: string): boolean {
+  if (NAMES_A_PLACE.test(key)) return false
   return Object.hasOwn(SETTINGS, key) || Object.hasOwn(FIXED_SETTINGS, key) || key.startsWith(DEFAULTS)
 }
 

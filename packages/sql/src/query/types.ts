@@ -25,7 +25,14 @@ export type Resolver = (reference: TableReference) => Promise<Relation>
 export type Relation =
   | { readonly kind: 'snapshot'; readonly snapshot: Snapshot<unknown> }
   /** `columns` renames the query's columns in order. The view's own tables come from its own resolver. */
-  | { readonly kind: 'view'; readonly text: string; readonly resolve: Resolver; readonly columns?: readonly string[] }
+  | {
+      readonly kind: 'view'
+      readonly text: string
+      readonly resolve: Resolver
+      readonly columns?: readonly string[]
+      /** Asked once its tables are resolved: whether the rows that it leaves out are kept from the user. */
+      readonly hidesRows?: () => boolean
+    }
   /** What `openChanges` gives. */
   | { readonly kind: 'changes'; readonly feed: OpenRows }
   | { readonly kind: 'rows'; readonly schema: StructType; readonly batches: Iterable<Batch> | AsyncIterable<Batch> }

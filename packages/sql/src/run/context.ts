@@ -80,8 +80,10 @@ export class StatementContext {
     return this.state.remote?.describe(sql, this, view) ?? this.#ask('describe', sql, view)
   }
 
-  explainQuery(sql: SqlText | string): Promise<string> {
-    return this.#ask('explain', sql)
+  async explainQuery(sql: SqlText | string): Promise<string> {
+    const plan = await this.#ask<string>('explain', sql)
+    // Which files a filter skips tells of the rows in them.
+    return this.gate.borrowings > 0 ? 'Reads through a view, from tables that this user cannot read' : plan
   }
 
   async #ask<Answer>(method: 'run' | 'describe' | 'explain', sql: SqlText | string, view?: ViewEntry): Promise<Answer> {

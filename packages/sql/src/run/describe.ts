@@ -79,7 +79,8 @@ export const describe: Handler<'DESCRIBE'> = {
       )
     }
     const snapshot = found.kind === 'table' ? await context.gate.pin(found.table) : undefined
-    const details = extended ? pairs(factsOf(found, snapshot)).map(([key, value]) => line(key, value)) : []
+    const location = snapshot && (await context.gate.shownLocation(snapshot.table))
+    const details = extended ? pairs(factsOf(found, snapshot, location)).map(([key, value]) => line(key, value)) : []
     return records(COLUMNS, [
       ...columns.fields.map(columnRow),
       ...section('# Partition Information', columns, snapshot?.partitionColumns.map((each) => [each]) ?? []),
@@ -110,7 +111,7 @@ function section(title: string, columns: StructType, paths: readonly ColumnPath[
   return paths.length > 0 ? [line(title), heading, ...paths.map((path) => columnRow(fieldAt(columns, path)))] : []
 }
 
-function factsOf(found: Found, snapshot: TableSnapshot | undefined): Facts {
+function factsOf(found: Found, snapshot: TableSnapshot | undefined, location: string | undefined): Facts {
   const common = { Name: found.entry ? displayName(found.entry) : undefined, Owner: found.entry?.owner }
   if (found.kind === 'view') {
     const { comment, text, properties } = found.entry
@@ -120,7 +121,7 @@ function factsOf(found: Found, snapshot: TableSnapshot | undefined): Facts {
     ...common,
     Type: found.entry?.managed ? 'MANAGED' : 'EXTERNAL',
     Comment: snapshot?.metadata.description,
-    Location: found.table.location,
+    Location: location,
     Provider: 'delta',
     'Table Properties': listed(snapshot?.properties),
   }
@@ -155,11 +156,17 @@ export const describeSchema: Handler<'DESCRIBE SCHEMA'> = listing(FACTS, async (
 
 export const describeHistory: Handler<'DESCRIBE HISTORY'> = listing(
   HISTORY,
-  async ({ name, limit }, { gate, operation }) => history(await gate.table(name, 'read'), { limit, ...operation }),
+  async ({ name, limit }, { gate, operation }) => {
+    const commits = await history(await gate.table(name, 'read'), { limit, ...operation })
+    const discretion = await gate.discretion()
+    if (!discretion) return commits
+    return commits.map((each) => ({ ...each, operationParameters: discretion.parameters(each.operationParameters) }))
+  },
 )
 
 export const describeDetail: Handler<'DESCRIBE DETAIL'> = listing(DETAIL, async ({ name }, { gate, operation }) => {
   const { table, entry } = await gate.findTable(name, 'describe')
   const { schema: _, version: __, targetFileSize: ___, ...detail } = await describeTable(table, operation)
-  return [{ format: 'delta', ...detail, name: entry ? displayName(entry) : detail.name }]
+  const location = await gate.shownLocation(table)
+  return [{ format: 'delta', ...detail, location, name: entry ? displayName(entry) : detail.name }]
 })

@@ -67,6 +67,8 @@ const HANDLERS: { readonly [Kind in Statement['kind']]: Handler<Kind> } = {
   ...ACCESS_HANDLERS,
 }
 
+export const STATEMENT_KINDS: readonly string[] = Object.keys(HANDLERS)
+
 export function handlerOf({ kind }: Statement): Handler<Statement['kind']> {
   return HANDLERS[kind] as Handler<Statement['kind']>
 }

@@ -1,4 +1,4 @@
-import { canonicalKey, explainConfig, ownValues } from '@siltlake/config/internal'
+import { canonicalKey, type ConfigEntry, explainConfig, ownValues, type Session } from '@siltlake/config/internal'
 import { schema, type StructType, types } from '@siltlake/core/internal'
 import { type Handler, records } from './outcome.ts'
 
@@ -13,13 +13,11 @@ export const set: Handler<'SET'> = {
       const warnings = value === undefined ? [] : config.set(key, value)
       return { ...records(KEYS_AND_VALUES, [{ key: canonicalKey(key), value: config.get(key) }]), warnings }
     }
-    const all = explainConfig(config).map((entry) => ({
-      key:
-        entry.kind === 'property'
-          ? entry.key.replace(/^delta\./, 'spark.databricks.delta.properties.defaults.')
-          : entry.key,
-      value: entry.value,
-      source: entry.source,
+    const isRestricted = await gate.isRestricted()
+    const all = settingsOf(config).map(({ key: own, value: text, source }) => ({
+      key: own,
+      value: text,
+      source: isRestricted ? withoutPath(source) : source,
     }))
     const shown = (await gate.visibleSettings(all)).sort((a, b) => (a.key < b.key ? -1 : 1))
     if (verbose) return records(WITH_SOURCES, shown)
@@ -29,6 +27,18 @@ export const set: Handler<'SET'> = {
       given.map((entry) => ({ key: entry.key, value: entry.value })),
     )
   },
+}
+
+/** Under the keys that SET takes. Only Delta's own properties have a default that a session can set. */
+export function settingsOf(config: Session): ConfigEntry[] {
+  return explainConfig(config)
+    .filter(({ kind, key }) => kind !== 'property' || key.startsWith('delta.'))
+    .map((entry) => ({ ...entry, key: entry.key.replace(/^delta\./, 'spark.databricks.delta.properties.defaults.') }))
+}
+
+/** A value from a file has `path:line` as its source, perhaps in parentheses. */
+function withoutPath(source: string): string {
+  return source.replace(/^(global default \()?.*:\d+(\)?)$/s, '$1config file$2')
 }
 
 /** Goes back to what the session started with. */

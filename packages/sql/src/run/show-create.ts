@@ -15,12 +15,15 @@ export const showCreate: Handler<'SHOW CREATE TABLE'> = listing(
   schema({ createtab_stmt: types.string }),
   async ({ name }, { gate }) => {
     const found = await gate.find(name, 'describe')
-    const parts = found.kind === 'view' ? viewParts(found.entry) : tableParts(found, await gate.pin(found.table))
+    const parts =
+      found.kind === 'view'
+        ? viewParts(found.entry)
+        : tableParts(found, await gate.pin(found.table), await gate.shownLocation(found.table))
     return [{ createtab_stmt: parts.filter(Boolean).join('\n') }]
   },
 )
 
-function tableParts({ entry, table }: FoundTable, snapshot: TableSnapshot): Part[] {
+function tableParts({ entry, table }: FoundTable, snapshot: TableSnapshot, location: string | undefined): Part[] {
   const name = entry ? displayName(entry) : formatPath(['delta', table.location])
   const paths = (clause: string, list: readonly (readonly string[])[]): Part =>
     list.length > 0 && `${clause} (${list.map(formatPath).join(', ')})`
@@ -33,7 +36,7 @@ function tableParts({ entry, table }: FoundTable, snapshot: TableSnapshot): Part
     ),
     paths('CLUSTER BY', clusteringPaths(snapshot)),
     commentText(snapshot.metadata.description),
-    entry?.managed === false && `LOCATION ${quoteString(table.location)}`,
+    entry?.managed === false && location && `LOCATION ${quoteString(location)}`,
     propertiesText(modelOf(snapshot).properties),
   ]
 }

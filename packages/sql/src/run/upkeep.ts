@@ -41,7 +41,8 @@ export const rewriteFiles: Handler<'OPTIMIZE' | 'REORG'> = {
       numBytesAdded: numAddedBytes,
       numBytesRemoved: numRemovedBytes,
     }
-    return { ...changed(result), ...records(REWRITTEN, [{ path: table.location, metrics }]) }
+    const path = await context.gate.shownLocation(table)
+    return { ...changed(result), ...records(REWRITTEN, [{ path, metrics }]) }
   },
 }
 
@@ -74,7 +75,9 @@ export const vacuumTable: Handler<'VACUUM'> = {
     const table = await gate.table(name, 'modify')
     const result = await vacuum(table, { retainHours, lite, dryRun, ...operation })
     const { root } = table
-    const paths = dryRun ? result.plan.files.map(({ path }) => root.display(root.child(path))) : [table.location]
+    const location = await gate.shownLocation(table)
+    const shown = (path: string): string => (location ? root.display(root.child(path)) : path)
+    const paths = dryRun ? result.plan.files.map(({ path }) => shown(path)) : [location]
     return {
       ...changed(result),
       ...records(

@@ -6,6 +6,7 @@ import { DeltaError, hasCode } from '@siltlake/core/internal'
 import { TableHandle } from '@siltlake/log/internal'
 import type { FolderRemoval, Store } from '@siltlake/storage'
 import { deleteFiles, displayPlace, isUrl, type Place } from '@siltlake/storage/internal'
+import { ACCESS_FOLDER } from '../access/private-store.ts'
 import { CATALOG_FOLDER } from './catalog.ts'
 import { type CatalogState, displayName, type ObjectName, type TableEntry } from './entries.ts'
 import type { Workspace } from './workspace.ts'
@@ -27,11 +28,10 @@ export function tablesOf({ objects }: CatalogState): TableEntry[] {
 
 /** DROP TABLE would delete a table inside a managed one, and VACUUM of a table above one would delete its files. */
 export async function checkExternalPlace(workspace: Workspace, state: CatalogState, place: Place): Promise<void> {
-  const [given, managed, catalog] = await Promise.all(
-    [place, workspace.child(MANAGED_FOLDER), workspace.child(CATALOG_FOLDER)].map(realFolder),
-  )
+  const own = [MANAGED_FOLDER, CATALOG_FOLDER, ACCESS_FOLDER].map((folder) => workspace.child(folder))
+  const [given, managed, ...others] = await Promise.all([place, ...own].map(realFolder))
   const table = displayPlace(place)
-  const isInside = given.startsWith(managed) || given.startsWith(catalog)
+  const isInside = [managed, ...others].some((folder) => given.startsWith(folder))
   if (!isInside && !(managed.startsWith(given) && tablesOf(state).some((entry) => entry.managed))) return
   const problem = `${table} is ${isInside ? 'inside' : 'above'} the folders that the workspace manages`
   throw new DeltaError('INVALID_ARGUMENT', `${problem}; choose a location apart from them`, { table })

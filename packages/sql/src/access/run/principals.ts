@@ -76,7 +76,10 @@ export const alterUser: Handler<'ALTER USER'> = {
 export const alterGroup: Handler<'ALTER GROUP'> = {
   async run({ principal: name, adds, members }, context) {
     await requireAdmin(context, 'change a group')
-    const isChanged = await context.gate.change((catalog) => withMembers(catalog, name, members, adds))
+    const isChanged = await context.gate.change((catalog) => {
+      const next = withMembers(catalog, name, members, adds)
+      return next === catalog ? undefined : next
+    })
     return isChanged ? audited(context, `${name}: ${adds ? 'add' : 'remove'} ${listed(members)}`) : {}
   },
 }

@@ -10,6 +10,7 @@ import { bindValue } from './expression.ts'
 import { converted, idsIn, NO_COLUMNS, type Plan, type PlanColumn, renamed } from './plan.ts'
 import { planQuery } from './query.ts'
 import type { Scope } from './scope.ts'
+import { sealed } from './sealed.ts'
 
 /** One place where a query reads a table. */
 export interface TableScan {
@@ -94,11 +95,12 @@ function pinned(
   return snapshots.get(key) as TableSnapshot
 }
 
-function planView({ text, resolve }: Relation & { kind: 'view' }, scope: Scope): Promise<Plan> {
+async function planView({ text, resolve, hidesRows }: Relation & { kind: 'view' }, scope: Scope): Promise<Plan> {
   const { analysis, constants, viewDepth } = scope
   if (viewDepth >= MAX_VIEW_DEPTH) throw new DeltaError('LIMIT_EXCEEDED', `Views nest at most ${MAX_VIEW_DEPTH} deep`)
   const inside = { analysis, resolve, constants, params: {}, ctes: new Map(), columns: [], viewDepth: viewDepth + 1 }
-  return planQuery(parseQuery(text).query, inside)
+  const plan = await planQuery(parseQuery(text).query, inside)
+  return hidesRows?.() ? sealed(plan, analysis) : plan
 }
 
 function scanPlan(name: string, snapshot: TableSnapshot, analysis: Analysis): Plan {
