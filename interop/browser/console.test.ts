@@ -172,6 +172,12 @@ test('the editor completes, runs, points at a fault and cancels', async () => {
   await seesRows(page, [['9007199254740993', '1.10', 'null']])
   await page.getByRole('link', { name: 'made' }).waitFor()
 
+  await run(`SELECT ${Array.from({ length: 100 }, (_, at) => `${at} AS c${at}`).join()}`)
+  await seesRows(page, [['0', '1']])
+  await page.getByRole('grid').press('Control+End')
+  await sees(page.getByRole('gridcell', { selected: true }), '99')
+  expect(await page.getByRole('gridcell').count()).toBeLessThan(50)
+
   await run("SELECT 1;\nSELECT '😀' a FORM made")
   await sees(page.getByRole('alert'), 'line 2')
   expect(await page.locator('.fault').textContent()).toBe('FORM')

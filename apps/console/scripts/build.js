@@ -9,10 +9,12 @@ const dist = join(home, 'dist')
 /** The licences of the bundled packages, which must travel with their code. */
 function licences(inputs) {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
-  return [...folders].sort().map((folder) => {
-    const file = readdirSync(resolve(home, folder)).find((name) => /^licen[sc]e/i.test(name))
-    return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(resolve(home, folder, file), 'utf8')}`
-  })
+  return [...folders]
+    .sort((a, b) => a.localeCompare(b, 'en'))
+    .map((folder) => {
+      const file = readdirSync(resolve(home, folder)).find((name) => /^licen[sc]e/i.test(name))
+      return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(resolve(home, folder, file), 'utf8')}`
+    })
 }
 
 const { metafile } = await build({

@@ -1,5 +1,7 @@
 import type { Bound, FileSurvey, ValueRange } from '@siltlake/endpoint/internal'
 
+const SECONDS_OF_A_TIME = /T(\d\d:\d\d):.*/
+
 /** A part of an axis, from 0 to 1. */
 export interface Span {
   readonly from: number
@@ -38,10 +40,11 @@ export function axisOf(surveys: readonly FileSurvey[], index: number): Axis {
     const length = (most.at + band) / 2 - least.at / 2
     return length === 0 ? 0.5 : ((at + shift) / 2 - least.at / 2) / length
   }
+  const labelOf = ({ text }: Bound): string => (isNumeric ? text.replace(SECONDS_OF_A_TIME, ' $1') : text)
   return {
     name: surveys[0].columns[index].name,
     index,
-    ends: placed.length > 0 ? [least.text, most.text] : undefined,
+    ends: placed.length > 0 ? [labelOf(least), labelOf(most)] : undefined,
     spanOf({ min, max, onlyNulls }) {
       const [from, to] = [share(min, 0), share(max, band)]
       return onlyNulls ? undefined : { from: from ?? 0, to: to ?? 1, isOpen: from === undefined || to === undefined }

@@ -4,8 +4,9 @@ import { cellText } from '../format.ts'
 
 export const ROW_HEIGHT = 30
 export const HEADER_HEIGHT = 46
-export const GUTTER_WIDTH = 60
 
+const GUTTER_WIDTH = 60
+const SPARE_WIDTH = 1000
 const CHARACTER_WIDTH = 7.6
 const MEASURED_ROWS = 100
 
@@ -15,13 +16,31 @@ export interface Cursor {
   readonly column: number
 }
 
-export function columnWidths({ columns, rows }: Rows): number[] {
+/** Where each column starts, and then where the last one ends, in pixels after the gutter. */
+export function columnEdges({ columns, rows }: Rows): number[] {
   const measured = rows.slice(0, MEASURED_ROWS)
-  return columns.map(({ name, type }, at) => {
+  const edges = [0]
+  for (const [at, { name, type }] of columns.entries()) {
     const lengths = measured.map((row) => cellText(row[at]).length)
     const longest = Math.max(name.length + 3, Math.min(type.length, 16), 6, ...lengths)
-    return Math.ceil(Math.min(longest, 44) * CHARACTER_WIDTH) + 28
-  })
+    edges.push(edges[at] + Math.ceil(Math.min(longest, 44) * CHARACTER_WIDTH) + 28)
+  }
+  return edges
+}
+
+/** The columns to draw, and a row's tracks: the gutter, room for those before, these, and room for the rest. */
+export function columnsNear(
+  edges: readonly number[],
+  left: number,
+  right: number,
+): { near: number[]; gridTemplateColumns: string } {
+  const near = edges
+    .slice(1)
+    .flatMap((end, at) => (end > left - SPARE_WIDTH && edges[at] < right + SPARE_WIDTH ? at : []))
+  const [first = 0] = near
+  const after = edges[edges.length - 1] - edges[first + near.length]
+  const tracks = [GUTTER_WIDTH, edges[first], ...near.map((at) => edges[at + 1] - edges[at]), after]
+  return { near, gridTemplateColumns: tracks.map((width) => `${width}px`).join(' ') }
 }
 
 /** Undefined for a key that moves nothing. */
@@ -45,10 +64,9 @@ export function moved(event: KeyboardEvent, from: Cursor, last: Cursor, pageRows
 }
 
 /** Scrolls no more than it takes to bring a cell out from behind the header, the gutter and the edges. */
-export function reveal(view: HTMLElement, { row, column }: Cursor): void {
+export function reveal(view: HTMLElement, edges: readonly number[], { row, column }: Cursor): void {
   const top = Math.max(0, row) * ROW_HEIGHT
   view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + ROW_HEIGHT + HEADER_HEIGHT - view.clientHeight))
-  const { offsetLeft, offsetWidth } = view.querySelectorAll<HTMLElement>('[role=columnheader]')[column + 1]
-  const rightAligned = offsetLeft + offsetWidth - view.clientWidth
-  view.scrollLeft = Math.min(offsetLeft - GUTTER_WIDTH, Math.max(view.scrollLeft, rightAligned))
+  const rightAligned = GUTTER_WIDTH + edges[column + 1] - view.clientWidth
+  view.scrollLeft = Math.min(edges[column], Math.max(view.scrollLeft, rightAligned))
 }

@@ -3,7 +3,7 @@ import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'pr
 import type { Column, Rows } from '../api/client.ts'
 import { cellText, isNumericType } from '../format.ts'
 import { CopyButton } from './controls.tsx'
-import { columnWidths, type Cursor, GUTTER_WIDTH, HEADER_HEIGHT, moved, reveal, ROW_HEIGHT } from './grid-layout.ts'
+import { columnEdges, columnsNear, type Cursor, HEADER_HEIGHT, moved, reveal, ROW_HEIGHT } from './grid-layout.ts'
 
 const SPARE_ROWS = 8
 const ROWS_AHEAD = 100
@@ -19,27 +19,27 @@ export interface GridProps {
   readonly rowClass?: (row: readonly unknown[]) => string
 }
 
-/** Rows of any number, of which only those in view are in the page. It is one tab stop; keys move a cursor inside. */
+/** Only the cells in or near the view are in the page. It is one tab stop; keys move a cursor inside. */
 export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }: GridProps): VNode {
   const { columns, rows } = data
   const id = useId()
   const view = useRef<HTMLDivElement>(null)
-  const { first, count } = useRowsInView(view)
+  const { first, count, left, right } = useView(view)
   const [cursor, setCursor] = useState<Cursor>()
-  const widths = useMemo(() => columnWidths(data), [data])
-  const gridTemplateColumns = `${GUTTER_WIDTH}px ${widths.map((width) => `${width}px`).join(' ')} 1fr`
+  const edges = useMemo(() => columnEdges(data), [data])
+  const { near, gridTemplateColumns } = columnsNear(edges, left, right)
   const start = Math.max(0, first - SPARE_ROWS)
   const shown = rows.slice(start, first + count + SPARE_ROWS)
   const isNearEnd = first + count + ROWS_AHEAD >= rows.length
   useEffect(() => (isNearEnd ? onNearEnd?.() : undefined), [isNearEnd, rows])
+  // After the render, in which the inspector may have taken some of the room.
+  useLayoutEffect(() => cursor && reveal(view.current as HTMLElement, edges, cursor), [cursor])
 
   function onKeyDown(event: KeyboardEvent): void {
     const last = { row: rows.length - 1, column: columns.length - 1 }
     const next = moved(event, cursor ?? { row: -1, column: 0 }, last, count - 1)
-    if (next) {
-      setCursor(next)
-      reveal(view.current as HTMLElement, next)
-    } else if (event.key === 'Escape') setCursor(undefined)
+    if (next) setCursor(next)
+    else if (event.key === 'Escape') setCursor(undefined)
     else if (cursor?.row === -1 && ['Enter', ' '].includes(event.key)) onSort?.(columns[cursor.column].name)
     else return
     event.preventDefault()
@@ -49,7 +49,11 @@ export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }:
     id: `${id}-${row}-${column}`,
     class: isNumericType(columns[column].type) ? 'number' : undefined,
     'aria-selected': cursor?.row === row && cursor.column === column,
-    onMouseDown: () => setCursor({ row, column }),
+    'aria-colindex': column + 2,
+    onClick() {
+      setCursor({ row, column })
+      if (row === -1) onSort?.(columns[column].name)
+    },
   })
   const order = sort?.descending ? 'descending' : 'ascending'
   return (
@@ -61,6 +65,7 @@ export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }:
         tabIndex={0}
         aria-label={label}
         aria-readonly="true"
+        aria-colcount={columns.length + 1}
         aria-rowcount={rows.length + 1}
         aria-activedescendant={cursor && `${id}-${cursor.row}-${cursor.column}`}
         onKeyDown={onKeyDown}
@@ -72,16 +77,15 @@ export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }:
           style={{ gridTemplateColumns, height: `${HEADER_HEIGHT}px` }}
         >
           <div role="columnheader" class="gutter" aria-label="Row" />
-          {columns.map(({ name, type }, at) => (
+          {near.map((at) => (
             <div
               key={at}
               role="columnheader"
-              title={`${name} ${type}`}
-              aria-sort={sort?.column === name ? order : undefined}
-              onClick={() => onSort?.(name)}
+              title={`${columns[at].name} ${columns[at].type}`}
+              aria-sort={sort?.column === columns[at].name ? order : undefined}
               {...cell(-1, at)}
             >
-              <b>{name}</b> <small>{type}</small>
+              <b>{columns[at].name}</b> <small>{columns[at].type}</small>
             </div>
           ))}
         </div>
@@ -97,9 +101,9 @@ export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }:
               <div role="rowheader" class="gutter">
                 {start + offset + 1}
               </div>
-              {row.map((value, at) => (
+              {near.map((at) => (
                 <div key={at} role="gridcell" {...cell(start + offset, at)}>
-                  <Value value={value} />
+                  <Value value={row[at]} />
                 </div>
               ))}
             </div>
@@ -116,14 +120,17 @@ export function Grid({ label, data, footer, sort, onSort, onNearEnd, rowClass }:
   )
 }
 
-function useRowsInView(view: RefObject<HTMLElement | null>): { first: number; count: number } {
-  const [inView, setInView] = useState({ first: 0, count: 1 })
+/** The rows in view, and how far across it reaches in pixels. */
+function useView(view: RefObject<HTMLElement | null>): Record<'first' | 'count' | 'left' | 'right', number> {
+  const [inView, setInView] = useState({ first: 0, count: 1, left: 0, right: 0 })
   useLayoutEffect(() => {
     const element = view.current as HTMLElement
     const measure = (): void =>
       setInView({
         first: Math.max(0, Math.floor(element.scrollTop / ROW_HEIGHT)),
         count: Math.max(2, Math.ceil((element.clientHeight - HEADER_HEIGHT) / ROW_HEIGHT)),
+        left: element.scrollLeft,
+        right: element.scrollLeft + element.clientWidth,
       })
     const observer = new ResizeObserver(measure)
     observer.observe(element)

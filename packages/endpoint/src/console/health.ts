@@ -11,7 +11,8 @@ export async function checkHealth({ gate, operation, isAdmin }: Caller, name: re
   return isAdmin ? report : { ...report, findings: report.findings.map(withoutPlaces) }
 }
 
-function withoutPlaces({ code, severity, message, facts: { paths: _, ...facts } }: Finding): Finding {
+function withoutPlaces({ code, severity, message, facts: all }: Finding): Finding {
+  const { paths: _, ...facts } = all
   if (UPKEEP.includes(code)) return { code, severity, message, facts }
   const words = code[0] + code.slice(1).toLowerCase().replaceAll('_', ' ')
   return { code, severity, message: words, facts, advice: 'An admin is told more, and how to mend it' }
