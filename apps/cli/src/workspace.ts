@@ -1,5 +1,5 @@
 import type { Session } from '@siltlake/config'
-import { EMPTY_CATALOG, isBareWord, locateTable, Workspace } from '@siltlake/sql/workspace'
+import { EMPTY_CATALOG, isBareWord, locateTable, Workspace } from '@siltlake/sql/internal/workspace'
 import type { Terminal } from './output/terminal.ts'
 
 export interface Entered {

@@ -14,7 +14,9 @@ test('clone, revert and restore', async () => {
 
   await json('revert', 'c', '--version', '0')
   expect(await json('read', 'c', '--columns', 'part')).toEqual([{ part: 'y' }])
-  expect(await json('restore', 'c', '--version', '1', '--dry-run')).toMatchObject([{ action: 'add', deletedRows: 0 }])
+  expect(await json('restore', 'c', '--version', '1', '--dry-run')).toMatchObject([
+    { action: 'add', numDeletedRows: 0 },
+  ])
   expect(await json('restore', 'c', '--version', '1')).toMatchObject([{ version: 3, numRestoredFiles: 1 }])
   for (const command of ['restore', 'revert']) expect((await silt([command, 'c'])).code).toBe(2)
 })

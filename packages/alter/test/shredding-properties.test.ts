@@ -10,7 +10,7 @@ const KEY = 'delta.enableVariantShredding'
 const SWITCH = 'silt.variantShredding.enabled'
 
 async function create(workspace: boolean | undefined, options: WriteOptions): Promise<DeltaTable> {
-  const table = deltaTable(await tempFolder(), { config: workspace === undefined ? {} : { [SWITCH]: workspace } })
+  const table = deltaTable(tempFolder(), { config: workspace === undefined ? {} : { [SWITCH]: workspace } })
   await write(table, [], options)
   return table
 }

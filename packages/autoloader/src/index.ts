@@ -3,4 +3,4 @@
  * @module @siltlake/autoloader
  */
 export { loadFiles, watchFiles } from './load.ts'
-export type { LoadMetrics, LoadOptions, WatchOptions } from './options.ts'
+export type { LoadMetrics, LoadFilesOptions, WatchFilesOptions } from './options.ts'

@@ -7,8 +7,8 @@ import {
   LOAD_OPTIONS,
   type LoaderOptions,
   type LoadMetrics,
-  type LoadOptions,
-  type WatchOptions,
+  type LoadFilesOptions,
+  type WatchFilesOptions,
 } from './options.ts'
 
 /**
@@ -20,7 +20,7 @@ import {
 export async function loadFiles(
   table: TableRef,
   folder: string,
-  options: LoadOptions = {},
+  options: LoadFilesOptions = {},
 ): Promise<ChangeResult<LoadMetrics>> {
   checkLoadOptions('loadFiles', options, LOAD_OPTIONS)
   return loadOnce(new Loader(table, folder, options))
@@ -61,14 +61,14 @@ async function loadOnce(loader: Loader): Promise<ChangeResult<LoadMetrics>> {
 export function watchFiles(
   table: TableRef,
   folder: string,
-  given: WatchOptions = {},
+  options: WatchFilesOptions = {},
 ): AsyncIterable<ChangeResult<LoadMetrics>> {
-  checkLoadOptions('watchFiles', given, [...LOAD_OPTIONS, 'pollInterval', 'stopSignal'])
-  const options = { ...given }
-  return { [Symbol.asyncIterator]: () => watch(new Loader(table, folder, options), options) }
+  checkLoadOptions('watchFiles', options, [...LOAD_OPTIONS, 'pollInterval', 'stopSignal'])
+  const fixed = { ...options }
+  return { [Symbol.asyncIterator]: () => watch(new Loader(table, folder, fixed), fixed) }
 }
 
-async function* watch(loader: Loader, options: WatchOptions): AsyncGenerator<ChangeResult<LoadMetrics>> {
+async function* watch(loader: Loader, options: WatchFilesOptions): AsyncGenerator<ChangeResult<LoadMetrics>> {
   const { pollInterval = 1000, signal, stopSignal } = options
   const ended = AbortSignal.any([signal, stopSignal].filter((given) => given !== undefined))
   while (!stopSignal?.aborted) {

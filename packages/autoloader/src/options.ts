@@ -14,7 +14,7 @@ import {
 } from '@siltlake/write/internal'
 
 /** Which files to load and how. The options of `readFiles` say how to read them. */
-export interface LoadOptions extends Omit<ReadFilesOptions, 'schema'>, CheckpointOptions {
+export interface LoadFilesOptions extends Omit<ReadFilesOptions, 'schema'>, CheckpointOptions {
   /** The store that holds the folder. The folder is then a path in it, or a URL under it. */
   readonly storage?: Store
   /** Loads only files that match. A glob with a slash is matched against the path in the folder, and others against the name. */
@@ -52,7 +52,7 @@ export interface LoadOptions extends Omit<ReadFilesOptions, 'schema'>, Checkpoin
 }
 
 /** How to keep loading. */
-export interface WatchOptions extends LoadOptions {
+export interface WatchFilesOptions extends LoadFilesOptions {
   /** The milliseconds between two listings of the folder; 1000 by default. */
   readonly pollInterval?: number
   /** Ends the loop quietly once the batch at hand has committed. `signal` cancels it at once, with an error. */
@@ -65,7 +65,7 @@ export interface Select {
 }
 
 /** What COPY INTO adds. */
-export interface LoaderOptions extends WatchOptions {
+export interface LoaderOptions extends WatchFilesOptions {
   /** Loads just these files, by their paths in the folder. */
   readonly files?: readonly string[]
   /** A glob for the whole of a file's path in the folder. */
@@ -106,11 +106,11 @@ export const LOAD_OPTIONS = [
   'settleTime',
 ]
 
-export function readOptionsOf(options: LoadOptions): ReadFilesOptions {
+export function readOptionsOf(options: LoadFilesOptions): ReadFilesOptions {
   return Object.fromEntries(Object.entries(options).filter(([name]) => name === 'signal' || READING.includes(name)))
 }
 
-export function writeOptionsOf(options: LoadOptions): WriteOptions {
+export function writeOptionsOf(options: LoadFilesOptions): WriteOptions {
   return Object.fromEntries([...WRITING, 'signal' as const, 'onProgress' as const].map((name) => [name, options[name]]))
 }
 
@@ -122,7 +122,7 @@ export function invalid(message: string): never {
   throw new DeltaError('INVALID_ARGUMENT', message)
 }
 
-export function checkLoadOptions(operation: string, options: WatchOptions, known: readonly string[]): void {
+export function checkLoadOptions(operation: string, options: WatchFilesOptions, known: readonly string[]): void {
   checkOptions(operation, options, known)
   checkReadOptions(readOptionsOf(options))
   checkWriteOptions(writeOptionsOf(options))

@@ -1,4 +1,4 @@
-import type { LoadOptions } from '@siltlake/autoloader'
+import type { LoadFilesOptions } from '@siltlake/autoloader'
 import { memoryStore } from '@siltlake/storage'
 import { watchStore } from '@siltlake/testkit'
 import { deltaTable, formatType, loadFiles, scan } from 'siltlake'
@@ -16,7 +16,8 @@ export function lake() {
     put: async (files: Record<string, string | Uint8Array>) => {
       for (const [name, content] of Object.entries(files)) await store.put(`in/${name}`, Buffer.from(content))
     },
-    load: (options: LoadOptions = {}, path = 'table') => loadFiles(handle(path), 'in', { storage: store, ...options }),
+    load: (options: LoadFilesOptions = {}, path = 'table') =>
+      loadFiles(handle(path), 'in', { storage: store, ...options }),
     type: async () => formatType((await handle().snapshot()).schema),
     ids: async (path = 'table') => (await rows(path)).map(({ id }) => Number(id)).sort((a, b) => a - b),
   }

@@ -13,7 +13,7 @@ import {
 } from '@siltlake/log/internal'
 
 /** What `clone`, `restore`, `revert` and `convert` all accept. */
-export interface PlanOptions extends ChangeOptions {
+export interface DryRunOptions extends ChangeOptions {
   /** Makes every check and returns the plan, but writes nothing. */
   readonly dryRun?: boolean
 }
@@ -24,7 +24,7 @@ export interface PlannedFile {
   readonly path: string
   readonly size: number
   /** How many of its rows a deletion vector hides. */
-  readonly deletedRows: number
+  readonly numDeletedRows: number
 }
 
 /** How the new version differs from the one before it. */
@@ -56,7 +56,7 @@ export const EMPTY_PLAN: Plan = { add: [], remove: [] }
 
 export function checkPlanOptions(
   operation: string,
-  options: PlanOptions,
+  options: DryRunOptions,
   others: string[],
   flags: string[] = [],
 ): void {
@@ -107,7 +107,7 @@ function describePlan(txn: TableTransaction, { add, remove, domains = [] }: Plan
   const describe = ({ path, size, deletionVector }: AddFile): PlannedFile => ({
     path,
     size,
-    deletedRows: deletionVector?.cardinality ?? 0,
+    numDeletedRows: deletionVector?.cardinality ?? 0,
   })
   const changesMetadata = domains.length > 0 || txn.definitionActions().length > 0
   return { add: add.map(describe), remove: remove.map(describe), changesMetadata }

@@ -17,13 +17,13 @@ import {
   EMPTY_PLAN,
   type Plan,
   type PlannedChange,
-  type PlanOptions,
+  type DryRunOptions,
   sizeOf,
   uncommitted,
 } from './plan.ts'
 
 /** One of `version` and `timestamp` is required. */
-export interface RestoreOptions extends PlanOptions, VersionOptions {}
+export interface RestoreOptions extends DryRunOptions, VersionOptions {}
 
 /** Spark's metrics of RESTORE. Sizes are in bytes. */
 export interface RestoreMetrics {

@@ -2,7 +2,7 @@ import type { StructType } from '@siltlake/core/internal'
 import { encodeArrow } from './arrow/write.ts'
 import { encodeCsv } from './csv/write.ts'
 import { encodeJson, encodeJsonLines } from './json/write.ts'
-import { checkChoice, type FormatOptions, FORMATS, type OutputFormat } from './options.ts'
+import { checkChoice, type FormatBatchesOptions, FORMATS, type OutputFormat } from './options.ts'
 import { encodeParquet } from './parquet.ts'
 import type { Batches } from './text/lines.ts'
 
@@ -19,7 +19,7 @@ export function encodeBatches(
   schema: StructType,
   batches: Batches,
   format: OutputFormat,
-  options: Pick<FormatOptions, 'escapeFormulas'> = {},
+  options: Pick<FormatBatchesOptions, 'escapeFormulas'> = {},
 ): AsyncGenerator<Uint8Array> {
   checkChoice('format', format, FORMATS)
   return ENCODERS[format](schema, batches, options.escapeFormulas ?? false)

@@ -16,7 +16,7 @@ import {
   isBatchSource,
 } from '@siltlake/core/internal'
 import { encodeBatches } from './encode.ts'
-import { checkChoice, type FormatOptions, FORMATS, type OutputFormat } from './options.ts'
+import { checkChoice, type FormatBatchesOptions, FORMATS, type OutputFormat } from './options.ts'
 
 /** An Arrow table, or batches, from any copy of apache-arrow. */
 export type ArrowInput = ArrowTableLike | Iterable<ArrowBatchLike> | AsyncIterable<ArrowBatchLike>
@@ -32,7 +32,7 @@ export type ArrowInput = ArrowTableLike | Iterable<ArrowBatchLike> | AsyncIterab
 export function formatBatches(
   data: ArrowInput,
   format: OutputFormat,
-  options: FormatOptions = {},
+  options: FormatBatchesOptions = {},
 ): AsyncIterable<Uint8Array> {
   checkOptions('formatBatches', options, ['schema', 'escapeFormulas'])
   checkChoice('format', format, FORMATS)
@@ -41,7 +41,11 @@ export function formatBatches(
   return encode(data, format, options)
 }
 
-async function* encode(data: ArrowInput, format: OutputFormat, options: FormatOptions): AsyncGenerator<Uint8Array> {
+async function* encode(
+  data: ArrowInput,
+  format: OutputFormat,
+  options: FormatBatchesOptions,
+): AsyncGenerator<Uint8Array> {
   const direct = isBatchSource(data) ? await data[BATCHES]() : undefined
   const iterator = (direct?.batches ?? fromArrow(data))[Symbol.asyncIterator]()
   try {

@@ -4,5 +4,12 @@
  */
 export { type ArrowInput, formatBatches } from './format-batches.ts'
 export type { InputFile } from './input.ts'
-export type { DateOrder, DecimalMark, FormatOptions, InputFormat, OutputFormat, ReadFilesOptions } from './options.ts'
+export type {
+  DateOrder,
+  DecimalMark,
+  FormatBatchesOptions,
+  InputFormat,
+  OutputFormat,
+  ReadFilesOptions,
+} from './options.ts'
 export { type FileData, readFiles } from './read-files.ts'

@@ -48,7 +48,7 @@ export interface OpenOptions extends ReadFilesOptions {
 }
 
 /** How to write a file. */
-export interface FormatOptions {
+export interface FormatBatchesOptions {
   /** The columns of a result that may have no batches. */
   readonly schema?: StructType
   /** Puts `'` before CSV text that a spreadsheet would run as a formula. */

@@ -108,7 +108,7 @@ test('a slow writer that reaches the table by another name does not take the met
   const table = await icebergTable(ids(1))
   const link = join(tempFolder(), 'link')
   symlinkSync(table, link, 'junction')
-  const overtaken = { name: 'overtaken', afterCommit: async () => void (await write(table, ids(3))) }
+  const overtaken = { name: 'overtaken', afterCommit: async () => (await write(table, ids(3))).warnings }
   await write(deltaTable(link, { hooks: [overtaken] }), ids(2))
   await expectInStep(table)
 })

@@ -12,9 +12,9 @@ import {
 import { planClustering } from './plan-clustering.ts'
 import { planCompaction } from './plan-compaction.ts'
 import { byPartition, oldestFirst, selectFiles, type Work } from './plan.ts'
-import { checkJobOptions, type OptimizeResult, type JobOptions, runJob } from './run-job.ts'
+import { checkJobOptions, type OptimizeResult, type RewriteOptions, runJob } from './run-job.ts'
 
-export interface OptimizeOptions<Output = Row> extends JobOptions {
+export interface OptimizeOptions<Output = Row> extends RewriteOptions {
   /** Rewrites every selected partition with its rows in Z-order of these columns, so that filters on them skip files. */
   readonly zOrderBy?: OrderingColumns<keyof Output & string>
   /** Of a clustered table, also rewrites the files that are clustered by earlier columns or by another method. */

@@ -6,9 +6,9 @@ import { readFooter, resolveTable, type TableSnapshot, targetFileSize } from '@s
 import { cubeMarks } from './plan-clustering.ts'
 import { byPartition, type Group, oldestFirst, packInOrder, selectFiles } from './plan.ts'
 import { type FileSelector, type Purpose, PURPOSES } from './reorg-purposes.ts'
-import { checkJobOptions, type Job, type JobOptions, type OptimizeResult, runJob } from './run-job.ts'
+import { checkJobOptions, type Job, type RewriteOptions, type OptimizeResult, runJob } from './run-job.ts'
 
-export interface ReorgOptions extends JobOptions {
+export interface ReorgOptions extends RewriteOptions {
   /**
    * Which files to rewrite. `purge`, the default: those that still hold deleted rows or dropped columns. `shredVariant`:
    * those with a VARIANT column that is not shredded. `upgradeUniform`: those that Iceberg readers would misread.
@@ -16,7 +16,7 @@ export interface ReorgOptions extends JobOptions {
   readonly apply?: 'purge' | 'shredVariant' | 'upgradeUniform'
 }
 
-export interface RewriteFilesOptions extends JobOptions {
+export interface RewriteFilesOptions extends RewriteOptions {
   /** What the history calls the commits; `REORG` by default. */
   readonly operation?: string
 }

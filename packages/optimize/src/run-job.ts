@@ -22,7 +22,7 @@ import {
 } from './plan.ts'
 import { rewriteGroup } from './rewrite-group.ts'
 
-export interface JobOptions extends ChangeOptions, Selection {
+export interface RewriteOptions extends ChangeOptions, Selection {
   /** Only makes the plan. */
   readonly dryRun?: boolean
 }
@@ -57,7 +57,7 @@ const BATCH_FILES = 50_000
 const SMALL_GROUP_BYTES = 4 * 2 ** 20
 const SMALL_GROUPS_AT_ONCE = 8
 
-export function checkJobOptions(operation: string, options: JobOptions, ...own: string[]): void {
+export function checkJobOptions(operation: string, options: RewriteOptions, ...own: string[]): void {
   checkOptions(operation, options, [...CHANGE_OPTIONS, 'where', 'params', 'dryRun', ...own])
   if (typeof (options.where ?? '') !== 'string')
     throw new DeltaError('INVALID_ARGUMENT', 'where must be a SQL predicate, as a string')
@@ -66,7 +66,7 @@ export function checkJobOptions(operation: string, options: JobOptions, ...own: 
 }
 
 /** Plans a job and carries it out, a batch to a commit. When another writer takes a file first, it plans again. */
-export async function runJob(table: TableHandle, job: Job, options: JobOptions): Promise<OptimizeResult> {
+export async function runJob(table: TableHandle, job: Job, options: RewriteOptions): Promise<OptimizeResult> {
   const first = await begin(table, options)
   let snapshot = first.requireSnapshot()
   const run = new Run(table, job, options)
@@ -99,7 +99,7 @@ async function pathsOf(snapshot: TableSnapshot, signal?: AbortSignal): Promise<S
 class Run {
   readonly #table: TableHandle
   readonly #job: Job
-  readonly #options: JobOptions
+  readonly #options: RewriteOptions
   readonly #added = new Map<string, AddFile>()
   readonly #removed: AddFile[] = []
   readonly #warnings: Warning[] = []
@@ -108,7 +108,7 @@ class Run {
   /** The `txn` option goes with the commit that ends the plan, so that a job that was cut short can run again. */
   #recorded: boolean
 
-  constructor(table: TableHandle, job: Job, options: JobOptions) {
+  constructor(table: TableHandle, job: Job, options: RewriteOptions) {
     this.#table = table
     this.#job = job
     this.#options = options

@@ -23,7 +23,7 @@ test('brings back rows that a deletion vector hid, and the change feed has just 
   expect(planned).toMatchObject({
     version: 2,
     committed: false,
-    plan: { add: [{ deletedRows: 0 }], changesMetadata: false },
+    plan: { add: [{ numDeletedRows: 0 }], changesMetadata: false },
   })
   const result = await restore(table, { version: 0 })
   expect(result).toMatchObject({

@@ -28,7 +28,7 @@ import { type Plan, Relation } from './wire/messages.ts'
 /** Spark's settings by key. In a change, null brings back the server's own value. */
 export type SparkSettings = Readonly<Record<string, string | number | boolean | null>>
 
-export interface ConnectOptions {
+export interface ConnectSparkOptions {
   /** Settings of the new session. */
   readonly config?: SparkSettings
   /** Serves when the address has no token. By default, `SPARK_CONNECT_AUTHENTICATE_TOKEN` of the environment. */
@@ -61,7 +61,7 @@ export interface SparkConnection {
 }
 
 /** Opens a session at `sc://host:port`, which may go on with `/;use_ssl=true;token=…`. */
-export function connectSpark(url: string, options?: ConnectOptions): Promise<SparkConnection> {
+export function connectSpark(url: string, options?: ConnectSparkOptions): Promise<SparkConnection> {
   return Connection.open(url, options)
 }
 
@@ -77,12 +77,12 @@ export class Connection implements SparkConnection {
   /** Whether what is sent is safe from other hosts' eyes. */
   readonly isPrivate: boolean
 
-  private constructor(address: Address, { tls, timeout = DEFAULT_TIMEOUT }: ConnectOptions) {
+  private constructor(address: Address, { tls, timeout = DEFAULT_TIMEOUT }: ConnectSparkOptions) {
     this.#channel = new Channel(address, tls, timeout)
     this.isPrivate = address.isLoopback || address.useTls
   }
 
-  static async open(url: string, options: ConnectOptions = {}): Promise<Connection> {
+  static async open(url: string, options: ConnectSparkOptions = {}): Promise<Connection> {
     checkOptions('connectSpark', options, ['config', 'token', 'tls', 'timeout'])
     checkCount('timeout', options.timeout, 1)
     const { config = {}, signal, token = process.env.SPARK_CONNECT_AUTHENTICATE_TOKEN || undefined } = options

@@ -4,7 +4,7 @@
  */
 export type { TlsOptions } from './channel.ts'
 export {
-  type ConnectOptions,
+  type ConnectSparkOptions,
   connectSpark,
   type SparkConnection,
   type SparkSettings,

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { inspect } from 'node:util'
 import { Decimal } from '@siltlake/core'
-import { type ConnectOptions, connectSpark } from '@siltlake/spark'
+import { type ConnectSparkOptions, connectSpark } from '@siltlake/spark'
 import { parseAddress } from '@siltlake/spark/internal'
 import { tableFromArrays } from 'apache-arrow'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { selfSigned } from './certificate.ts'
 import { type Behaviour, fakeSpark, ids, sparkError } from './server.ts'
 
-async function open(behaviour: Behaviour, options?: ConnectOptions) {
+async function open(behaviour: Behaviour, options?: ConnectSparkOptions) {
   const server = await fakeSpark(behaviour)
   const spark = await connectSpark(server.url, options)
   onTestFinished(() => spark.close())

@@ -156,7 +156,8 @@ describe('shredding', () => {
       try {
         expected = new Variant(keys, bytes).toJSON()
       } catch {
-        return void (await expect(shredVariant(batch, 'v', { type })).rejects.toMatchObject({ code: 'INVALID_VALUE' }))
+        await expect(shredVariant(batch, 'v', { type })).rejects.toMatchObject({ code: 'INVALID_VALUE' })
+        return
       }
       const [{ v }] = toRows(batchFromArrow(await unshredVariant(await shredVariant(batch, 'v', { type }), 'v')))
       expect((v as Variant).toJSON()).toEqual(expected)

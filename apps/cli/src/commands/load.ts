@@ -1,4 +1,4 @@
-import { loadFiles, type LoadMetrics, type LoadOptions, watchFiles } from '@siltlake/autoloader'
+import { loadFiles, type LoadMetrics, type LoadFilesOptions, watchFiles } from '@siltlake/autoloader'
 import { parseSize } from '@siltlake/config/internal'
 import { type Batch, batchFromRows, schema, types } from '@siltlake/core/internal'
 import type { ChangeResult } from '@siltlake/log'
@@ -13,7 +13,7 @@ import { UsageError } from '../output/messages.ts'
 import { printChange } from '../output/records.ts'
 
 type Passed = Pick<
-  LoadOptions,
+  LoadFilesOptions,
   | 'checkpoint'
   | 'glob'
   | 'reload'
@@ -96,7 +96,7 @@ export default {
   },
 } satisfies CommandDefinition<[string, string], Flags>
 
-function optionsOf(flags: Flags): LoadOptions {
+function optionsOf(flags: Flags): LoadFilesOptions {
   const { checkpoint, glob, reload, settleTime, corruptFiles, maxFilesPerBatch, maxBytesPerBatch } = flags
   const { schemaHints, newColumns, rescuedColumn, fileNameColumn, variantColumn, partitionBy, clusterBy } = flags
   const files = { checkpoint, glob, reload, settleTime, corruptFiles, maxFilesPerBatch, maxBytesPerBatch }

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { concatBytes, DeltaError, messageOf } from '@siltlake/core/internal'
 import { openSession } from '@siltlake/sql/internal'
-import { decodeScript, MOST_SCRIPT_BYTES } from '@siltlake/sql/workspace'
+import { decodeScript, MOST_SCRIPT_BYTES } from '@siltlake/sql/internal/workspace'
 import type { CommandDefinition } from '../context.ts'
 import { addEngine } from '../engine.ts'
 import { keyValue, type Pair } from '../flags.ts'

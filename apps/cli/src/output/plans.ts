@@ -9,7 +9,7 @@ export interface DryRunFlags {
 
 export const DRY_RUN_HELP = 'print the files that would join and leave the table, and change nothing'
 
-const STEP = { action: types.string, path: types.string, size: types.long, deletedRows: types.long }
+const STEP = { action: types.string, path: types.string, size: types.long, numDeletedRows: types.long }
 
 /** Prints a change's result or, for a dry run, a row for each step of its plan. */
 export function printPlanned(context: Context, result: PlannedChange<object>, { dryRun }: DryRunFlags): Promise<void> {

@@ -25,13 +25,17 @@ export interface DropFeatureOptions extends DropOptions {
   readonly truncateHistory?: boolean
 }
 
-type Result = ChangeResult<{ readonly numFilesRewritten: number }>
+export type DropFeatureResult = ChangeResult<{ readonly numFilesRewritten: number }>
 
 /**
  * Takes a table feature out of the protocol, so that engines that lack it can use the table again. Whatever depends on
  * the feature goes first, in commits of its own, which may rewrite files. Calling it again resumes an interrupted run.
  */
-export async function dropFeature(table: TableRef, name: string, options: DropFeatureOptions = {}): Promise<Result> {
+export async function dropFeature(
+  table: TableRef,
+  name: string,
+  options: DropFeatureOptions = {},
+): Promise<DropFeatureResult> {
   checkChangeOptions('dropFeature', options, 'ifExists', 'truncateHistory')
   const { ifExists = false, truncateHistory = false } = options
   checkArgument(typeof ifExists === 'boolean', 'ifExists must be true or false')
@@ -95,7 +99,7 @@ async function downgrade(
   feature: Feature,
   removal: Removal,
   truncateHistory: boolean,
-): Promise<Result> {
+): Promise<DropFeatureResult> {
   const snapshot = txn.requireSnapshot()
   const metrics = { numFilesRewritten: run.numFilesRewritten }
   const spellings = snapshot.features.filter((name) => findFeature(name) === feature)

@@ -2,7 +2,7 @@ import { hasCode } from '@siltlake/core/internal'
 import type { TableHandle, TableSnapshot } from '@siltlake/log/internal'
 import type { Place } from '@siltlake/storage/internal'
 import { checkNotSparks, checkpointPlace, expiresTxns, markOf, txnSince } from '@siltlake/write/internal'
-import type { LoadOptions } from '../options.ts'
+import type { LoadFilesOptions } from '../options.ts'
 import { CheckpointFiles } from './files.ts'
 import { listPlans, type Plan, planName, type PlannedFile, readPlan, sameFiles } from './plans.ts'
 import { SeenFiles } from './seen-files.ts'
@@ -37,10 +37,10 @@ export class Checkpoint {
   readonly #place: Place
   readonly #files: CheckpointFiles
   readonly #segments: Segments
-  readonly #options: LoadOptions
+  readonly #options: LoadFilesOptions
   #known: { readonly appId: string | undefined; readonly seen: SeenFiles } | undefined
 
-  constructor(table: TableHandle, options: LoadOptions) {
+  constructor(table: TableHandle, options: LoadFilesOptions) {
     this.#table = table
     this.#place = checkpointPlace(options, [table]) ?? { store: table.root.store, path: table.root.child('_silt/load') }
     this.#files = new CheckpointFiles(this.#place, options.signal)

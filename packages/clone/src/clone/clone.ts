@@ -23,7 +23,7 @@ import {
   EMPTY_PLAN,
   type Plan,
   type PlannedChange,
-  type PlanOptions,
+  type DryRunOptions,
   sizeOf,
   uncommitted,
 } from '../plan.ts'
@@ -33,7 +33,7 @@ import { planDeepClone } from './deep.ts'
 import { planShallowClone } from './shallow.ts'
 
 /** `version` and `timestamp` choose the source's version. `txn` and `readSnapshot` are about the target. */
-export interface CloneOptions extends PlanOptions, VersionOptions {
+export interface CloneOptions extends DryRunOptions, VersionOptions {
   /** Points at the source's files instead of copying them. Both tables must be in one store. */
   readonly shallow?: boolean
   /** Lets the target be a table already. It gets a new version equal to the source, and keeps its history. */

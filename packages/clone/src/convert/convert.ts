@@ -12,13 +12,20 @@ import {
 } from '@siltlake/log/internal'
 import { openParquet, type ParquetFile, planRead, variantForms } from '@siltlake/parquet-io/internal'
 import { checkNoNewConstraint } from '../definition.ts'
-import { checkPlanOptions, commitPlan, EMPTY_PLAN, type PlannedChange, type PlanOptions, uncommitted } from '../plan.ts'
+import {
+  checkPlanOptions,
+  commitPlan,
+  EMPTY_PLAN,
+  type PlannedChange,
+  type DryRunOptions,
+  uncommitted,
+} from '../plan.ts'
 import { footerStatistics } from './footer-statistics.ts'
 import { type FolderFile, listDataFiles } from './listing.ts'
 import { partitionColumns, partitionValuesOf } from './partitions.ts'
 import { SchemaUnion } from './schema-union.ts'
 
-export interface ConvertOptions extends PlanOptions {
+export interface ConvertOptions extends DryRunOptions {
   /** The partition columns with their types, such as `day DATE, country STRING`. Else the folders' names decide. */
   readonly partitionBy?: string | StructType
   /** The new table's properties. */

@@ -9,7 +9,7 @@ import {
   EMPTY_PLAN,
   type Plan,
   type PlannedChange,
-  type PlanOptions,
+  type DryRunOptions,
   sizeOf,
   uncommitted,
 } from '../plan.ts'
@@ -17,7 +17,7 @@ import { readTimeline } from './timeline.ts'
 import { undoDefinition } from './undo-definition.ts'
 import { undoFiles, writeVectors } from './undo-files.ts'
 
-export interface RevertOptions extends PlanOptions {
+export interface RevertOptions extends DryRunOptions {
   /** The commit to undo. */
   readonly version: number
 }
