@@ -1,5 +1,5 @@
 import { type Batch, batchBytes, concatBatches, type StructType, throwIfAborted } from '@siltlake/core/internal'
-import { COLUMN_OVERHEAD, memoryLimit, Reservation } from './memory.ts'
+import { heldBytes, memoryLimit, Reservation } from './memory.ts'
 import { mapOrdered } from './pipeline.ts'
 import { poolSize, runTask } from './pool.ts'
 import { type BucketRows, MOST_BUCKETS, scatter } from './scatter.ts'
@@ -85,7 +85,7 @@ class Buckets {
     let added = 0
     for (const { bucket: index, batch, least, greatest } of pieces) {
       const bucket = this.#buckets.get(index) ?? { spilled: [], held: [], heldBytes: 0, bytes: 0, least, greatest }
-      const weight = batchBytes(batch) + batch.columns.length * COLUMN_OVERHEAD
+      const weight = heldBytes(batch)
       this.#buckets.set(index, bucket)
       bucket.held.push(batch)
       bucket.heldBytes += weight

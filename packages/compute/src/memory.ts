@@ -1,9 +1,16 @@
-import { checkCount } from '@siltlake/core/internal'
+import { type Batch, batchBytes, checkCount, type Column } from '@siltlake/core/internal'
 import { platform } from '#platform'
 
 const MOST_BY_DEFAULT = 2 ** 30
 /** What the objects around one column of a small batch cost. */
-export const COLUMN_OVERHEAD = 600
+const COLUMN_OVERHEAD = 600
+
+/** What it costs to keep a batch: its buffers, and the objects around them, which count in a small one. */
+export function heldBytes(batch: Batch): number {
+  const count = (columns: readonly Column[]): number =>
+    columns.reduce((sum, { children }) => sum + 1 + count(children), 0)
+  return batchBytes(batch) + count(batch.columns) * COLUMN_OVERHEAD
+}
 
 let limit: number | undefined
 let reserved = 0

@@ -3,7 +3,6 @@ import { getProperty, getSetting } from '@siltlake/config/internal'
 import {
   type Batch,
   batchBytes,
-  DeltaError,
   type Field,
   structType,
   type StructType,
@@ -13,28 +12,18 @@ import {
   type AddFile,
   countShreddable,
   readChecksum,
-  encodeLogPath,
-  icebergTags,
-  type PartitionValues,
   shredsVariants,
   statsColumns,
   supports,
   type TableTransaction,
   targetFileSize,
 } from '@siltlake/log/internal'
-import {
-  type Compression,
-  type EncodedRowGroup,
-  type ParquetFile,
-  ParquetLayout,
-  type RowGroupBytes,
-  spliceRowGroup,
-} from '@siltlake/parquet-io/internal'
+import { type Compression, type EncodedRowGroup, type ParquetFile, spliceRowGroup } from '@siltlake/parquet-io/internal'
 import { run } from './encode-task.ts'
-import { type FileKind, fileNamer } from './file-names.ts'
+import type { FileKind } from './file-names.ts'
 import { type FileShape, fileShape } from './file-shape.ts'
-import { FileSink } from './file-sink.ts'
-import { countNulls, FileStatistics, footerNulls, type StatsPolicy } from './file-statistics.ts'
+import { countNulls, footerNulls, type StatsPolicy } from './file-statistics.ts'
+import { OpenFiles } from './open-files.ts'
 import { type Partition, PartitionBuffers, type RowGroupRows } from './partition-buffers.ts'
 import { Shredder } from './shredder.ts'
 
@@ -52,23 +41,11 @@ export interface DataWriterOptions {
   readonly shred?: boolean
 }
 
-interface OpenFile {
-  readonly path: string
-  readonly partitionValues: PartitionValues
-  readonly sink: FileSink
-  readonly parquet: ParquetLayout
-  readonly statistics: FileStatistics
-}
-
 const ROW_GROUP_ROWS = 2 ** 18
 const ROW_GROUP_BYTES = 32 * 2 ** 20
 /** Less than this is encoded faster than it reaches a worker. */
 const INLINE_BYTES = 2 ** 20
 const OPTIMIZED_WRITE_BYTES = 128 * 2 ** 20
-/** About what a footer says of one column chunk. */
-const CHUNK_FOOTER_BYTES = 100
-const MOST_OPEN_FILES = 64
-const MOST_CLOSING_FILES = 16
 
 const encodeTask = defineTask(run, import.meta.url, './encode-task.js')
 
@@ -84,14 +61,11 @@ export class DataWriter {
   readonly #compression: Compression
   readonly #maxRows: number
   readonly #keyPositions: readonly number[]
-  readonly #nextPath: (partition: PartitionValues) => string
   readonly #buffers: PartitionBuffers
   readonly #memory = new Reservation()
-  /** Least recently written first. */
-  readonly #open = new Map<Partition, OpenFile>()
+  readonly #files: OpenFiles
   /** Each row group is stored after the one before it. */
   readonly #storing: Promise<void>[] = []
-  readonly #closing: Promise<AddFile>[] = []
   readonly #encoded = { rows: 0, bytes: 0 }
   readonly #shredder: Shredder | undefined
   /** How the file that each partition's next row group goes to is shredded. */
@@ -116,10 +90,11 @@ export class DataWriter {
     this.#compression = layout.compression(session)
     this.#maxRows = getSetting(session, 'spark.sql.files.maxRecordsPerFile') || Infinity
     this.#keyPositions = layout.partitionFields.map((field) => layout.schema.fields.indexOf(field))
-    this.#nextPath = fileNamer(layout, session, kind)
+    const { capped = false, dataChange = true } = options
+    this.#files = new OpenFiles(txn, this.#policy, { kind, dataChange, targetBytes, capped, maxRows: this.#maxRows })
     const limits = {
       rows: Math.min(ROW_GROUP_ROWS, this.#maxRows),
-      bytes: Math.min(ROW_GROUP_BYTES, memoryLimit() / 16, options.capped ? targetBytes / 2 : targetBytes),
+      bytes: Math.min(ROW_GROUP_BYTES, memoryLimit() / 16, capped ? targetBytes / 2 : targetBytes),
     }
     this.#buffers = new PartitionBuffers(layout, this.#shape.schema, limits, (rows) => this.#encode(rows))
   }
@@ -150,7 +125,7 @@ export class DataWriter {
       return false
     await Promise.all(this.#storing)
     if (shredder) this.#shredded.set(partition, schema)
-    const file = await this.#fileFor(partition, schema, group)
+    const file = await this.#files.fileFor(partition, schema, group)
     file.statistics.add(group.numRows, footerNulls(this.#policy, group.leaves), group.leaves)
     if (file.statistics.rows === group.numRows) await file.sink.write([file.parquet.header()])
     file.parquet.add({ ...group, parts: [] })
@@ -171,7 +146,7 @@ export class DataWriter {
     await this.#buffers.finish()
     this.#shredded.clear()
     const closed = Promise.resolve(this.#storing.at(-1)).then(async () => {
-      if (!this.#stopped) for (const partition of this.#open.keys()) await this.#closeFile(partition)
+      if (!this.#stopped) await this.#files.endAll()
     })
     closed.catch(() => {})
     this.#storing.push(closed)
@@ -181,16 +156,14 @@ export class DataWriter {
   async finish(): Promise<AddFile[]> {
     await this.#buffers.finish()
     await Promise.all(this.#storing)
-    for (const partition of this.#open.keys()) await this.#closeFile(partition)
-    return Promise.all(this.#closing)
+    return this.#files.finish()
   }
 
   /** Gives up whatever is unfinished, and waits until nothing is running. */
   async close(): Promise<void> {
     this.#stopped = true
     await Promise.allSettled(this.#storing)
-    const reason = new DeltaError('ABORTED', 'The write was given up')
-    await Promise.allSettled([...this.#closing, ...[...this.#open.values()].map(({ sink }) => sink.abort(reason))])
+    await this.#files.abort()
     this.#memory.release()
     await this.#buffers.close()
   }
@@ -239,7 +212,7 @@ export class DataWriter {
   }
 
   #seemsToFit(partition: Partition, batch: Batch): boolean {
-    const file = this.#open.get(partition)
+    const file = this.#files.get(partition)
     const { rows, bytes } = this.#encoded
     const ahead = this.#queuedRows - rows
     const rowBytes = rows > 0 ? bytes / rows : batchBytes(batch) / batch.length
@@ -254,72 +227,13 @@ export class DataWriter {
     nulls: readonly number[],
     last: boolean,
   ): Promise<void> {
-    const file = await this.#fileFor(partition, schema, group)
+    const file = await this.#files.fileFor(partition, schema, group)
     const header = file.statistics.rows === 0 ? [file.parquet.header()] : []
     file.statistics.add(group.numRows, nulls, group.leaves)
     this.#encoded.rows += group.numRows
     this.#encoded.bytes += group.byteLength
     await file.sink.write([...header, ...file.parquet.add(group)])
-    if (last) await this.#closeFile(partition)
-  }
-
-  #hasRoom({ parquet, statistics }: OpenFile, { numRows, byteLength, chunks }: Omit<RowGroupBytes, 'parts'>): boolean {
-    const { targetBytes, capped } = this.#options
-    const footer = (parquet.rowGroups + 2) * chunks.length * CHUNK_FOOTER_BYTES
-    const size = parquet.size + (capped ? byteLength + footer : byteLength / 2)
-    return size <= targetBytes && statistics.rows + numRows <= this.#maxRows
-  }
-
-  async #fileFor(partition: Partition, schema: StructType, group: Omit<RowGroupBytes, 'parts'>): Promise<OpenFile> {
-    const current = this.#open.get(partition)
-    if (current && !(current.parquet.takes(group) && this.#hasRoom(current, group))) await this.#closeFile(partition)
-    if (!this.#open.has(partition) && this.#open.size >= MOST_OPEN_FILES)
-      await this.#closeFile([...this.#open.keys()][0])
-    const file = this.#open.get(partition) ?? this.#openFile(partition.values, schema)
-    this.#open.delete(partition)
-    this.#open.set(partition, file)
-    return file
-  }
-
-  #openFile(partitionValues: PartitionValues, schema: StructType): OpenFile {
-    const { root } = this.#txn.table
-    const path = this.#nextPath(partitionValues)
-    this.#txn.stage(root.child(path))
-    const sink = new FileSink(root, root.child(path), this.#txn.options.signal)
-    return {
-      path,
-      partitionValues,
-      sink,
-      parquet: new ParquetLayout(schema),
-      statistics: new FileStatistics(this.#policy),
-    }
-  }
-
-  /** Starts closing a file. Syncing is slow, so several close at once. */
-  async #closeFile(partition: Partition): Promise<void> {
-    await this.#closing.at(-MOST_CLOSING_FILES)
-    const { path, partitionValues, sink, parquet, statistics } = this.#open.get(partition) as OpenFile
-    this.#open.delete(partition)
-    const close = async (): Promise<AddFile> => {
-      await sink.write([parquet.footer()])
-      const { size, modifiedAt } = await sink.close()
-      const { dataChange = true } = this.#options
-      const { stats, tags } = statistics.finish()
-      const forIceberg = icebergTags(this.#txn.layout)
-      return {
-        kind: 'add',
-        path: encodeLogPath(path),
-        partitionValues,
-        size,
-        modificationTime: modifiedAt,
-        dataChange,
-        stats,
-        tags: forIceberg ? { ...tags, ...forIceberg } : tags,
-      }
-    }
-    const closed = close()
-    closed.catch(() => {})
-    this.#closing.push(closed)
+    if (last) await this.#files.end(partition)
   }
 }
 

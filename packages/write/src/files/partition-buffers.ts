@@ -1,6 +1,6 @@
 import {
-  COLUMN_OVERHEAD,
   groupRows,
+  heldBytes,
   memoryLimit,
   Reservation,
   rowsByGroup,
@@ -10,7 +10,6 @@ import {
 import {
   type Batch,
   batchBytes,
-  type Column,
   concatBatches,
   scalarReader,
   sliceBatch,
@@ -84,7 +83,7 @@ export class PartitionBuffers {
       const piece = sliceBatch(rows, start, end)
       this.#window.rows.push(piece)
       this.#window.keys.push(sliceBatch(keys, start, end))
-      this.#window.bytes += weigh(piece)
+      this.#window.bytes += heldBytes(piece)
       if (this.#window.bytes >= this.#limits.bytes / 2) await this.#sortWindow()
     }
   }
@@ -135,7 +134,7 @@ export class PartitionBuffers {
   }
 
   async #hold(partition: Partition, batch: Batch): Promise<void> {
-    const [bytes, weight] = [batchBytes(batch), weigh(batch)]
+    const [bytes, weight] = [batchBytes(batch), heldBytes(batch)]
     // Rows that nearly fill a group make one as they are, which spares joining them to the next.
     const overflows = partition.rows + batch.length > this.#limits.rows || partition.bytes + bytes > this.#limits.bytes
     if (overflows && this.#fullness(partition) >= 0.5) await this.#flush(partition, false)
@@ -197,12 +196,6 @@ export class PartitionBuffers {
       run.forEach((partition, index) => partition.spilled.push(places[index]))
     }
   }
-}
-
-function weigh(batch: Batch): number {
-  const count = (columns: readonly Column[]): number =>
-    columns.reduce((sum, { children }) => sum + 1 + count(children), 0)
-  return batchBytes(batch) + count(batch.columns) * COLUMN_OVERHEAD
 }
 
 /** Rows `start` to `end` of batches that lie end to end. */
