@@ -1,5 +1,5 @@
 // Each package is the one dependency of an empty project. pnpm hoists nothing, so an undeclared import fails.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { publint } from 'publint'
@@ -52,12 +52,25 @@ test.each(Object.keys(tarballs))('%s passes publint', async (name) => {
   expect(messages).toEqual([])
 })
 
+/** Every package that is linked in a `node_modules` folder, with theirs in turn. pnpm puts those beside each package. */
+function installed(folder: string, found = new Map<string, string>()) {
+  const names = readdirSync(folder)
+    .filter((name) => !name.startsWith('.'))
+    .flatMap((name) => (name.startsWith('@') ? readdirSync(join(folder, name)).map((part) => `${name}/${part}`) : name))
+  for (const name of names) {
+    const place = realpathSync(join(folder, name))
+    if (!found.has(place)) installed(place.slice(0, -name.length), found.set(place, name))
+  }
+  return [...found.values()]
+}
+
 test('only sql and what lies above it bring DuckDB, and no package brings a cloud SDK', () => {
-  const projects = JSON.parse(pnpm(home, 'list', '--recursive', '--depth', 'Infinity', '--json'))
   const bringing = (pattern: RegExp) =>
-    projects.filter((project) => pattern.test(JSON.stringify(project.dependencies))).map(({ name }) => name)
-  expect(bringing(/"@duckdb\//).sort()).toEqual(['uses-endpoint', 'uses-sql'])
-  expect(bringing(/"@(aws-sdk|azure|google-cloud)\//)).toEqual([])
+    packages
+      .filter((each) => installed(join(projectOf(each), 'node_modules')).some((name) => pattern.test(name)))
+      .map(({ name }) => name)
+  expect(bringing(/^@duckdb\//)).toEqual(['@siltlake/endpoint', '@siltlake/sql'])
+  expect(bringing(/^@(aws-sdk|azure|google-cloud)\//)).toEqual([])
 })
 
 test("every package's declarations pass a consumer's strict compiler", () => {
