@@ -25,17 +25,17 @@ export const packages = inside('packages')
 /** A ```js block, and before it an optional ```sh block of `silt` commands that make the tables that it starts from. */
 const EXAMPLE = /(?:^```sh\n((?:(?:printf .* \| )?silt .*\n)+)```\n\n)?^ *```js\n([^]*?)^ *```$/gm
 
-const pages = ['README.md', ...packages.map(({ folder }) => `${folder}/README.md`), ...inside('docs')]
-export const examples = pages
-  .filter((page) => page.endsWith('.md') && exists(page))
-  .flatMap((page) =>
-    Array.from(read(page).matchAll(EXAMPLE), ({ 1: commands, 2: code, index, input }) => ({
-      page,
-      line: input.slice(0, index).split('\n').length,
-      commands: page.startsWith('packages/') ? commands : undefined,
-      code,
-    })),
-  )
+export const pages = ['README.md', ...packages.map(({ folder }) => `${folder}/README.md`), ...inside('docs')].filter(
+  (page) => page.endsWith('.md') && exists(page),
+)
+export const examples = pages.flatMap((page) =>
+  Array.from(read(page).matchAll(EXAMPLE), ({ 1: commands, 2: code, index, input }) => ({
+    page,
+    line: input.slice(0, index).split('\n').length,
+    commands: page.startsWith('packages/') ? commands : undefined,
+    code,
+  })),
+)
 
 /** Runs an example, and gives what its annotated lines promise beside what they printed. */
 export function runExample({ code, commands }: { code: string; commands?: string }, cwd: string) {

@@ -6,6 +6,9 @@ import { expect, inject, test } from 'vitest'
 import { ROOT } from '../examples.ts'
 import { manifestOf, npmInstall, run } from './tools.ts'
 
+// The clone that npm builds has the sources of this checkout, so it can take most of its build from here.
+process.env.TURBO_CACHE_DIR = join(ROOT, '.turbo/cache')
+
 test('the root, which a git install gives, depends on what the command does', () => {
   expect(manifestOf('.').dependencies).toEqual(manifestOf('apps/cli').dependencies)
 })
