@@ -25,7 +25,8 @@ export class Rights {
   readonly #names: ReadonlySet<string | undefined>
 
   constructor(catalog: CatalogState, principal: Principal) {
-    const roles = rolesOf(catalog, principal)
+    // A group that owns a view acts for its members, who are all in `users`.
+    const roles = rolesOf(catalog, { ...principal, kind: 'user' })
     this.#catalog = catalog
     this.#name = quote(principal.name)
     this.#ids = new Set(roles.keys())
@@ -35,18 +36,16 @@ export class Rights {
 
   /** Why not, or undefined if it is allowed. */
   refusal({ action, on, through }: Access): string | undefined {
-    // An admin who reads a user's view must not open a path that the user could not.
-    if (on.kind === 'path') return this.isAdmin && (!through || this.#lends(through)) ? undefined : PATHS
+    if (through) return this.#throughView({ action, on }, through)
+    if (on.kind === 'path') return this.isAdmin ? undefined : PATHS
     if (this.isAdmin) return undefined
     switch (on.kind) {
       case 'catalog':
         return this.#onCatalog(action)
       case 'schema':
         return this.#onSchema(action, findSchema(this.#catalog, on.entry.name) ?? on.entry)
-      case 'object': {
-        const entry = this.#catalog.objects.find(({ id }) => id === on.entry.id) ?? on.entry
-        return through && action === 'read' && this.#lends(through, entry) ? undefined : this.#onObject(action, entry)
-      }
+      case 'object':
+        return this.#onObject(action, this.#catalog.objects.find(({ id }) => id === on.entry.id) ?? on.entry)
       case 'setting':
         if (action === 'describe')
           return isVisibleSetting(on.key) ? undefined : `Only an admin can see ${quote(on.key)}`
@@ -66,15 +65,18 @@ export class Rights {
   }
 
   /**
-   * A view passes on what its owner could grant anyway, and no more: a right to read is not a right to share. One with
-   * no owner was made by someone who has the files.
+   * A view passes on what its owner could grant anyway, and no more: a right to read is not a right to share. Nor does
+   * it reach what its owner cannot, or its text could put a reader's rights to use. One with no owner was made by
+   * someone who has the files.
    */
-  #lends({ owner: name }: ViewEntry, entry?: ObjectEntry): boolean {
-    if (name === undefined) return true
-    const principal = findPrincipal(this.#catalog, name)
-    if (!principal) return false
-    const owner = new Rights(this.#catalog, principal)
-    return owner.isAdmin || (entry !== undefined && owner.#onObject('own', entry) === undefined)
+  #throughView(access: Access, view: ViewEntry): string | undefined {
+    const { action, on } = access
+    const principal = findPrincipal(this.#catalog, view.owner)
+    const owner = principal && new Rights(this.#catalog, principal)
+    const closed = owner?.refusal(access)
+    if (closed) return `${closed} (as the owner of the view ${displayName(view)})`
+    const isShared = owner ? !owner.refusal({ action: 'own', on }) : view.owner === undefined
+    return isShared && action === 'read' && on.kind === 'object' ? undefined : this.refusal(access)
   }
 
   #onCatalog(action: Action): string | undefined {

@@ -72,6 +72,19 @@ test('what a user creates is theirs, to share and to give away', async () => {
   expect(await bob('FROM a.w')).toEqual([[1]])
 })
 
+test("a view reaches nothing that its owner cannot, even for an admin, and a group's is as good as a user's", async () => {
+  const { admin, connect } = await guardedLake(
+    ['ann', 'bob'],
+    `${SET_UP}; CREATE GROUP g WITH USER ann; GRANT CREATE ON SCHEMA s TO ann`,
+  )
+  const [ann, bob] = [await connect('ann'), await connect('bob')]
+  await ann(`
+    CREATE TABLE s.own AS VALUES (5); CREATE VIEW s.v AS FROM IDENTIFIER(IF(current_user() = 'admin', 's.t', 's.own'));
+    GRANT SELECT ON s.v TO bob; ALTER TABLE s.own OWNER TO g; ALTER VIEW s.v OWNER TO g`)
+  expect(await bob('FROM s.v')).toEqual([[5]])
+  await expect(admin('FROM s.v')).rejects.toMatchObject(failure(DENIED.code, /'g' lacks SELECT on s\.t.*view s\.v/))
+})
+
 test("a schema's owner cannot put new text in another's view", async () => {
   const { connect } = await guardedLake(
     ['ann'],

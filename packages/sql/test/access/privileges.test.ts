@@ -50,18 +50,23 @@ test('each statement runs for just those who hold what it needs, and a refusal c
   const wrong: string[] = []
   for (const [user, [, holds]] of [...Object.entries(USERS), ['admin', ['', `${ALL} own admin`]] as const]) {
     let sql = await connect(user)
-    for (const { kind, needs, text } of CASES) {
-      const expected = needs.every((need) => holds.split(' ').includes(need)) ? 'allowed' : 'PERMISSION_DENIED'
+    const isHeld = ({ needs }: (typeof CASES)[number]) => needs.every((need) => holds.split(' ').includes(need))
+    async function attempt(text: string, expected: string) {
       const [outcome, told] = await sql(text).then(
         (rows) => ['allowed', JSON.stringify(rows)],
         (error) => [error.code, `${error.message} ${JSON.stringify(error)}`],
       )
-      const isChanged = restore()
       if (outcome !== expected) wrong.push(`${user}: ${text}: ${outcome} ${told}`)
-      if (isChanged && outcome !== 'allowed') wrong.push(`${user}: ${text} changed files`)
       if (user !== 'admin' && told.includes(folder)) wrong.push(`${user}: ${text} told a path: ${told}`)
       if (!holds.includes('SELECT') && told.includes('classified')) wrong.push(`${user}: ${text} told a row`)
-      if (isChanged || /SET|USE|VIEW/.test(kind)) sql = await connect(user)
+    }
+    for (const { text } of CASES.filter((each) => !isHeld(each))) await attempt(text, 'PERMISSION_DENIED')
+    if (restore()) wrong.push(`${user}: a refused statement changed files`)
+    for (const { kind, text } of CASES.filter(isHeld)) {
+      await attempt(text, 'allowed')
+      if (/^(?:SELECT|SHOW|DESCRIBE|EXPLAIN)/.test(kind)) continue
+      restore()
+      sql = await connect(user)
     }
   }
   expect(wrong).toEqual([])

@@ -23,6 +23,10 @@ hidden VERSION AS OF 1
 hidden@v1
 hidden TIMESTAMP AS OF '2020-01-01'
 table_changes('hidden', 0)
+IDENTIFIER(lower('HIDDEN'))
+table_changes_by_path('$AT', 0)
+delta.\`$AT@v1\`
+hidden PIVOT (count(*) FOR id IN (1))
 unshared
 mine.old
 (DESCRIBE HISTORY hidden)
