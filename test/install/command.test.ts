@@ -18,8 +18,9 @@ test.each([
   { from: 'a git URL', source: `git+${pathToFileURL(ROOT).href}` },
 ])('silt installs from $from, and runs the demo and a query', ({ source }) => {
   const folder = tempFolder()
-  npmInstall(folder, '--global', '--install-links', '--prefix', folder, source)
-  const silt = (...args: string[]) => run(folder, join(folder, 'bin/silt'), ...args)
+  writeFileSync(join(folder, 'package.json'), '{}')
+  npmInstall(folder, source)
+  const silt = (...args: string[]) => run(folder, join(folder, 'node_modules/.bin/silt'), ...args)
   expect(silt('demo')).toContain('Now try a file of your own')
   // Enough rows to start the worker threads.
   writeFileSync(join(folder, 'ids.csv'), ['id', ...Array.from({ length: 500_000 }, (_, id) => id)].join('\n'))
