@@ -26,7 +26,7 @@ table_changes('hidden', 0)
 IDENTIFIER(lower('HIDDEN'))
 table_changes_by_path('$AT', 0)
 delta.\`$AT@v1\`
-hidden PIVOT (count(*) FOR id IN (1))
+(SELECT * FROM hidden PIVOT (count(*) FOR id IN (1)))
 unshared
 mine.old
 (DESCRIBE HISTORY hidden)
