@@ -35,6 +35,21 @@ it('applies deletion vectors, partitions, column mapping, widening and missing c
     expect(await sql(`SELECT count(*) > 30 FROM t WHERE id < 50 AND (${test})`), test).toEqual([[true]])
 })
 
+it('finds the deleted rows of a file of millions, and the partitions and deleted rows of many small ones', async () => {
+  const { sql } = await lake(`
+    SET spark.databricks.delta.properties.defaults.enableDeletionVectors = true;
+    CREATE TABLE big AS SELECT int(id) AS id FROM range(2200000);
+    DELETE FROM big WHERE id IN (0, 1048575, 1048576, 2097153, 2199999);
+    CREATE TABLE many PARTITIONED BY (p) AS SELECT id, id % 70 AS p FROM range(700);
+    DELETE FROM many WHERE id div 70 = p % 10`)
+  expect(await sql('SELECT int(id) FROM range(2200000) ANTI JOIN big USING (id) ORDER BY 1')).toEqual(
+    [0, 1_048_575, 1_048_576, 2_097_153, 2_199_999].map((id) => [id]),
+  )
+  expect(await sql('SELECT count(*), count_if(p = id % 70 AND id div 70 <> p % 10) FROM many')).toEqual([
+    ['630', '630'],
+  ])
+})
+
 it('prunes files only where that changes no row', async () => {
   const t = tempFolder()
   for (let id = 0; id < 4; id++) await write(t, [{ id: BigInt(id), p: `p${id}` }], { partitionBy: ['p'] })

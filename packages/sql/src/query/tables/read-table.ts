@@ -19,8 +19,9 @@ import {
   readFiles,
 } from '@siltlake/scan/internal'
 import { castSql } from '../duck/types.ts'
+import type { Bind } from './by-file.ts'
 import { directColumns, shapeOf } from './direct.ts'
-import { type Bind, FileGroup, type GroupColumn } from './file-group.ts'
+import { FileGroup, type GroupColumn } from './file-group.ts'
 import { localFile, type Pins } from './local-file.ts'
 import { canName, selectList, stage } from './staging.ts'
 
