@@ -86,11 +86,11 @@ export class OpenSession implements SqlSession {
   }
 
   async execute(text: string, options: ExecuteOptions = {}): Promise<SqlResult> {
-    return this.run(parseOne(text), options)
+    return this.run(parseOne(text, options), options)
   }
 
   async *script(text: string, options: ExecuteOptions = {}): AsyncGenerator<SqlResult> {
-    yield* this.runAll(parseScript(text), options)
+    yield* this.runAll(parseScript(text, options.params), options)
   }
 
   async *runAll(statements: readonly ParsedStatement[], options: ExecuteOptions): AsyncGenerator<SqlResult> {
@@ -107,7 +107,7 @@ export class OpenSession implements SqlSession {
   }
 
   async describe(text: string, options: ExecuteOptions = {}): Promise<SqlDescription> {
-    const parsed = parseOne(text)
+    const parsed = parseOne(text, options)
     const { statement } = parsed
     const { context, finish } = this.#begin(parsed, options)
     try {
@@ -167,8 +167,8 @@ function checkExecuteOptions(options: ExecuteOptions): void {
     throw new DeltaError('INVALID_ARGUMENT', "values must be 'exact' or 'json'")
 }
 
-function parseOne(text: string): ParsedStatement {
-  const statements = parseScript(text)
+function parseOne(text: string, options: ExecuteOptions): ParsedStatement {
+  const statements = parseScript(text, options.params)
   if (statements.length === 1) return statements[0]
   const advice = statements.length > 1 ? '; for several, use script' : ''
   throw new DeltaError('INVALID_ARGUMENT', `Expected one statement, not ${statements.length}${advice}`)

@@ -95,7 +95,7 @@ test('what Spark lacks, and names that the catalog lacks, are refused before any
     'REORG t APPLY (SHRED VARIANT)': 'SHRED VARIANT',
     'INSERT INTO t REPLACE USING (id) VALUES (1)': 'REPLACE USING',
     'EXPLAIN VACUUM t': 'EXPLAIN VACUUM',
-    "SELECT * FROM IDENTIFIER('t')": 'IDENTIFIER',
+    "SELECT * FROM IDENTIFIER(lower('T'))": 'IDENTIFIER',
     'DELETE FROM u': 'no table or view default.u',
     'SELECT * FROM delta.`memory://a/t`': 'cannot reach',
   }

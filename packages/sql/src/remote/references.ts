@@ -118,7 +118,7 @@ class Finder {
     if (parser.accept('VALUES')) return false
     if (parser.sees('(')) this.#parentheses(ctes, parser.peek(1).key === '(' || !parser.seesQuery())
     else if (parser.sees('IDENTIFIER', '('))
-      throw parser.unsupported('IDENTIFIER(...) cannot name a table on Spark; write the name')
+      throw parser.unsupported('On Spark, IDENTIFIER takes only strings and :name parameters, joined by ||')
     else if (parser.sees('TABLE_CHANGES', '(')) this.#changes()
     else if (parser.seesName() && parser.peek(1).key !== '(') this.#table(ctes)
     return true

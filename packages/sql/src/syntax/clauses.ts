@@ -7,6 +7,8 @@ import type { ColumnPath, Name, PartitionValue, Properties, TimeTravel } from '.
 
 export function readName(parser: Parser): Name {
   if (!parser.seesName()) throw parser.unexpected('a name')
+  if (parser.sees('IDENTIFIER', '(') && (parser.peek(2).kind === 'string' || parser.peek(2).key === ':'))
+    throw parser.unsupported('IDENTIFIER takes strings, and :name parameters that are given strings, joined by ||')
   return parser.path()
 }
 

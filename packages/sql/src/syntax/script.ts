@@ -7,12 +7,14 @@ import { acceptBeforeName, readName } from './clauses.ts'
 import { readCopyInto } from './copy-into.ts'
 import { readCreate, readTable } from './create.ts'
 import { readQueryText } from './fragment.ts'
+import { withIdentifiers } from './identifiers.ts'
 import { readDescribe, readShow } from './inspect.ts'
 import { type Parser, parserFor } from './parser.ts'
 import { readDelete, readInsert, readMerge, readTruncate, readUpdate } from './rows.ts'
 import { readReset, readSet, readUse } from './settings.ts'
 import type { ParsedStatement, Statement } from './statements.ts'
 import type { SqlText } from './text.ts'
+import { checkSupported } from './unsupported.ts'
 import { readConvert, readOptimize, readReorg, readRestore, readVacuum } from './upkeep.ts'
 
 /** By the keywords that start a statement, which are passed before the call. The longest that fit are taken. */
@@ -55,12 +57,11 @@ export const FIRST_WORDS: readonly string[] = [
   ...new Set(['SELECT', 'WITH', 'VALUES', ...STARTS.map(([word]) => word)]),
 ]
 
-/** Statements of Spark and Databricks that have no counterpart here. */
-const UNSUPPORTED = 'ANALYZE BEGIN CALL COMMIT DECLARE FSCK GENERATE LOAD MSCK ROLLBACK START UNDROP'.split(' ')
 const ROW_CHANGES = ['INSERT', 'UPDATE', 'DELETE', 'MERGE']
 
-/** The statements between a script's semicolons. */
-export function parseScript(script: string): ParsedStatement[] {
+/** The statements between a script's semicolons. `params` gives the names in `IDENTIFIER(:name)`. */
+export function parseScript(text: string, params?: unknown): ParsedStatement[] {
+  const script = withIdentifiers(text, params)
   const statements: ParsedStatement[] = []
   let tokens: Token[] = []
   for (const token of tokenize(script)) {
@@ -119,10 +120,10 @@ function readLeadingCtes(parser: Parser): SqlText | undefined {
 
 function readStatement(parser: Parser): Statement {
   if (parser.seesQuery()) return { kind: 'SELECT', query: readQueryText(parser) }
+  checkSupported(parser)
   const start = STARTS.find((words) => parser.accept(...words))
   if (start) return READERS[start.join(' ')](parser)
   const { text, key } = parser.peek()
-  if (UNSUPPORTED.includes(key)) throw parser.unsupported(`${key} statements are not supported`)
   const second = STARTS.find(([first]) => first === key)?.[1]
   if (!second) throw parser.error(`no statement starts with ${quote(text)}.${didYouMean(key, FIRST_WORDS)}`)
   parser.next()

@@ -10,7 +10,7 @@ import {
 } from '@siltlake/core/internal'
 import { type Bound, checkOrderable, literal, sqlTypeName } from '@siltlake/expr/internal'
 import type { SortKey } from '../emit/sorting.ts'
-import { applied, converted, invalidQuery, unsupported } from './plan.ts'
+import { applied, converted, invalidQuery } from './plan.ts'
 
 export interface ComputeOptions {
   readonly where?: Bound
@@ -32,6 +32,8 @@ export interface AggregateSite {
   readonly ignoreNulls: boolean
   /** DuckDB's function, with the call's DISTINCT, ORDER BY, FILTER and OVER, cast to `type`. */
   compute(name: string, args: readonly Bound[], type: DataType, options?: ComputeOptions): Bound
+  /** DuckDB's SQL over what `compute` gave. */
+  derive(type: DataType, args: readonly Bound[], sql: (...args: string[]) => string): Bound
 }
 
 type Bind = (args: readonly Bound[], site: AggregateSite) => Bound
@@ -100,6 +102,12 @@ const sum: Bind = ([given], site) => {
   return { op: 'call', name: '+', args: [total, literal(decimalType(1, 0), 0n)], type: total.type, nullable: true }
 }
 
+const lenientSum: Bind = ([given], site) => {
+  const arg = number(given, site)
+  if (isIntegral(arg.type)) return converted(site.compute('sum', [arg], widened(MAX_PRECISION, 0)), LONG, true)
+  return sum([arg], site)
+}
+
 const average: Bind = ([given], site) => {
   const arg = number(given, site)
   if (arg.type.kind !== 'decimal') return site.compute('avg', [converted(arg, DOUBLE)], DOUBLE)
@@ -121,6 +129,17 @@ const extreme: Bind = ([arg, by], site) => {
   return site.compute(`arg_${site.name.slice(0, 3)}_null`, [arg, key], arg.type, { sortsBy: 1 })
 }
 
+/** Of values that are as common, DuckDB gives the first, so a sorted list settles ties. */
+const mode: Bind = ([given, flag], site) => {
+  const arg = given ?? (site.orderBy.length === 1 ? site.orderBy[0].expr : undefined)
+  if (!arg) throw invalidQuery('mode needs an argument, or WITHIN GROUP (ORDER BY x)', 'WRONG_NUM_ARGS')
+  if (given && !(flag?.op === 'literal' && flag.value === true))
+    return site.compute('mode', [ordered(arg, site)], arg.type)
+  const values = site.compute('list', [ordered(arg, site)], arrayType(arg.type), { unordered: true })
+  const order = !given && site.orderBy[0].descending ? 'DESC' : 'ASC'
+  return site.derive(arg.type, [values], (list) => `list_mode(list_sort(${list}, '${order}'))`)
+}
+
 function moment(name: string, args: readonly Bound[], site: AggregateSite): Bound {
   return site.compute(
     `regr_${name}`,
@@ -134,6 +153,18 @@ const correlation: Bind = (args, site) => {
   const [pairs, xy, xx, yy] = ['count', 'sxy', 'sxx', 'syy'].map((name) => moment(name, args, site))
   const value = applied('/', xy, applied('sqrt', applied('*', xx, yy)))
   return applied('if', applied('>', pairs, literal(DOUBLE, 1)), value, literal(DOUBLE, null))
+}
+
+/** Spark's is that of a population, and DuckDB's that of a sample. */
+const skewness: Bind = ([given], site) => {
+  const args = [double(given, site)]
+  const parts = ['skewness', 'count', 'var_pop'].map((name) => site.compute(name, args, DOUBLE))
+  return site.derive(
+    DOUBLE,
+    parts,
+    (sample, n, variance) =>
+      `CASE WHEN ${variance} = 0 THEN NULL WHEN ${n} = 2 THEN ${variance} * 0 ELSE ${sample} * (${n} - 2) / sqrt(${n} * (${n} - 1)) END`,
+  )
 }
 
 function pairedWith(value: Bound, other: Bound): Bound {
@@ -188,10 +219,11 @@ export const AGGREGATES = table({
   count_if: [1, 1, ([arg], site) => site.compute('count', [literal(INTEGER, 1)], LONG, { where: truth(arg, site) })],
   approx_count_distinct: [1, 2, ([arg], site) => site.compute(site.name, [arg], LONG)],
   sum: [1, 1, sum],
-  'avg, mean': [1, 1, average],
+  try_sum: [1, 1, lenientSum],
+  'avg, mean, try_avg': [1, 1, average],
   'min, max': [1, 1, extreme],
   'min_by, max_by': [2, 2, extreme],
-  mode: [1, 1, ([arg], site) => site.compute(site.name, [ordered(arg, site)], arg.type)],
+  mode: [0, 2, mode],
   'first, first_value, any_value': end('first'),
   'last, last_value': end('last'),
   'collect_list, array_agg': collect(false),
@@ -216,14 +248,8 @@ export const AGGREGATES = table({
   'stddev, std, stddev_samp': ofDoubles(1, 'stddev_samp'),
   'variance, var_samp': ofDoubles(1, 'var_samp'),
   'stddev_pop, var_pop': ofDoubles(1),
+  skewness: [1, 1, skewness],
   kurtosis: ofDoubles(1, 'kurtosis_pop'),
-  skewness: [
-    1,
-    1,
-    () => {
-      throw unsupported('skewness, which Spark and DuckDB define differently,')
-    },
-  ],
   'covar_pop, covar_samp, regr_intercept, regr_r2, regr_sxx, regr_sxy, regr_syy': ofDoubles(2),
   corr: [2, 2, correlation],
   regr_slope: [2, 2, (args, site) => applied('try_divide', moment('sxy', args, site), moment('sxx', args, site))],

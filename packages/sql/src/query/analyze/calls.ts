@@ -11,7 +11,7 @@ import { bindDuckFunction } from './duck-functions.ts'
 import { bindCondition, bindValue, checkPlace, inOrder, resolveExpr } from './expression.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
 import { applied, invalidQuery, unsupported } from './plan.ts'
-import { expandStar, type Resolved, type Scope } from './scope.ts'
+import { constantOf, expandStar, type Resolved, type Scope } from './scope.ts'
 
 /** A clause of a call: its SQL, and the expressions in it. */
 interface Clause {
@@ -21,8 +21,11 @@ interface Clause {
 
 export async function bindCall(call: QueryCall, outer: Scope): Promise<Resolved> {
   const { name, distinct, over } = call
-  const constant = call.args.length === 0 ? getOwn(outer.constants, name) : undefined
+  const constant = call.args.length === 0 ? constantOf(name, outer) : undefined
   if (constant !== undefined) return { bound: paramLiteral(name, constant), label: `${name}()` }
+  if (name === 'window' && outer.timeWindow) return { bound: outer.timeWindow, label: name }
+  if (name === 'window') throw unsupported('window(...) outside the select list and GROUP BY of a FROM')
+  if (name === 'identifier') throw unsupported('IDENTIFIER of anything but strings and :name parameters')
   const definition = getOwn(AGGREGATES, name) ?? getOwn(WINDOW_FUNCTIONS, name)
   const scope = definition && !over ? { ...outer, prefersAliases: false } : outer
   const resolved = await resolveArguments(call, scope)
@@ -30,7 +33,9 @@ export async function bindCall(call: QueryCall, outer: Scope): Promise<Resolved>
     name === 'grouping_id' && resolved.length === 0 ? await groupKeys(scope) : resolved.map(({ bound }) => bound)
   const filter = call.filter && ` FILTER (WHERE ${display(call.filter)})`
   const list = `${distinct ? 'DISTINCT ' : ''}${resolved.map(({ label }) => label).join(', ')}`
-  const label = `${name}(${list})${filter ?? ''}${over ? ` OVER ${call.overText}` : ''}`
+  const orders = call.orderBy?.map(({ expr, descending }) => `${display(expr)}${descending ? ' DESC' : ''}`)
+  const within = orders ? ` WITHIN GROUP (ORDER BY ${orders.join(', ')})` : ''
+  const label = `${name}(${list})${within}${filter ?? ''}${over ? ` OVER ${call.overText}` : ''}`
   if (isGenerator(name)) {
     const columns = generatorColumns(name, args, scope)
     if (columns.length > 1) throw unsupported(`${name} with several columns inside an expression`)
@@ -99,6 +104,8 @@ async function siteOf(call: QueryCall, scope: Scope): Promise<AggregateSite> {
     name: call.name,
     orderBy,
     compute,
+    derive: (type, args, sql) =>
+      scope.analysis.define(type, { kind: 'scalar', args, sql: (out) => sql(...args.map((arg) => out.emit(arg))) }),
     isWindow: window !== undefined,
     isDistinct: call.distinct === true,
     ignoreNulls: call.ignoreNulls === true,

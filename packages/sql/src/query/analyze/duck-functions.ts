@@ -23,8 +23,14 @@ const HARMLESS = new Set(
   suffix timezone try_strptime unicode week yearweek`.split(/\s+/),
 )
 
-/** Spark has these too, with other results. */
-const DIFFERENT = new Set(['to_char', 'make_time', 'to_time', 'histogram_numeric', 'version', 'java_method'])
+/** Spark's functions that are missing here. DuckDB has some of the names, with other results. */
+const MISSING = new RegExp(
+  `^(?:${String.raw`(?:try_)?(?:aes_\w+|to_(?:number|time)|parse_url|reflect|validate_utf8) (?:bitmap|hll|input_file|kll|st|theta|xpath)_\w+
+  (?:from|to|schema_of)_(?:avro|csv|protobuf|xml) approx_top_k\w* collation count_min_sketch current_time histogram_numeric
+  is_valid_utf8 java_method make_time make_valid_utf8 monotonically_increasing_id quote randstr schema_of_json
+  schema_of_variant_agg sentences session_window shuffle spark_partition_id time_diff time_trunc to_char to_varchar uniform
+  version window_time xpath`.replace(/\s+/g, '|')})$`,
+)
 
 export function checkDuckName(name: string, { restricted }: Analysis, allowed: ReadonlySet<string>): void {
   if (!/^[a-z]\w*$/.test(name) || name.startsWith('silt_') || (restricted && !allowed.has(name)))
@@ -43,7 +49,7 @@ export async function bindDuckFunction(
   site: AggregateSite,
   { analysis }: Scope,
 ): Promise<Bound> {
-  if (DIFFERENT.has(name)) throw unsupported(`The function ${name}`)
+  if (MISSING.test(name)) throw unsupported(`The function ${name}`)
   checkDuckName(name, analysis, HARMLESS)
   if (args.some(({ type }) => someType(type, ({ kind }) => kind === 'variant')))
     throw unsupported(`A VARIANT as an argument of DuckDB's function ${name}`)

@@ -17,7 +17,7 @@ import { queryCall } from '../syntax/duck-forms.ts'
 import { bindCall } from './calls.ts'
 import { asExpr, converted, invalidQuery, unsupported } from './plan.ts'
 import { withoutQuantifier } from './quantified.ts'
-import { expandStar, findName, type Resolved, type Scope, unknownColumn } from './scope.ts'
+import { constantOf, expandStar, findName, type Resolved, type Scope, unknownColumn } from './scope.ts'
 import { bindSubquery } from './subqueries.ts'
 
 /** Functions that SQL calls without parentheses, unless a column has the name. */
@@ -152,8 +152,9 @@ function prepareName(expr: Expr & { kind: 'name' }, scope: Scope): Expr {
   if (found) return { kind: 'foreign', ...found, name: expr.parts.at(-1) }
   const name = expr.parts.length === 1 ? expr.parts[0].toLowerCase() : ''
   if (BARE_FUNCTIONS.test(name)) return { kind: 'call', name, args: [] }
-  const constant = getOwn(scope.constants, name)
+  const constant = constantOf(name, scope)
   if (constant !== undefined) return asExpr(paramLiteral(name, constant), `${name}()`)
+  if (sameName(expr.parts[0], '_metadata')) throw unsupported('The column _metadata')
   throw unknownColumn(expr.parts, scope.columns)
 }
 

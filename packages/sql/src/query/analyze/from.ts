@@ -1,5 +1,7 @@
+import { hasCode, sameName } from '@siltlake/core/internal'
 import { literal } from '@siltlake/expr/internal'
-import type { From } from '../syntax/ast.ts'
+import type { From, TableName } from '../syntax/ast.ts'
+import { travelTo } from '../syntax/from.ts'
 import { blockPlan, copyItems } from './block.ts'
 import { bindValue } from './expression.ts'
 import { planJoin } from './joins.ts'
@@ -16,7 +18,7 @@ import { planUnpivot } from './unpivot.ts'
 export async function planFrom(from: From, scope: Scope, lateral = scope): Promise<Plan> {
   switch (from.kind) {
     case 'table':
-      return planTableName(from, scope)
+      return planTableName(from, scope).catch((error: unknown) => planOlderPath(from, error, scope))
     case 'function':
       return planTableFunction(from, lateral)
     case 'subquery':
@@ -32,6 +34,17 @@ export async function planFrom(from: From, scope: Scope, lateral = scope): Promi
     case 'sample':
       return planSample(await planFrom(from.of, scope, lateral), from, scope)
   }
+}
+
+/** delta.`path@v3` is a version of the table at `path`, unless a table has that whole path. */
+function planOlderPath({ parts, version, timestamp }: TableName, error: unknown, scope: Scope): Promise<Plan> {
+  const isPath = parts.length === 2 && sameName(parts[0], 'delta') && !version && !timestamp
+  const match = isPath && hasCode(error, 'TABLE_NOT_FOUND') && /@(v\d+|\d{17})$/i.exec(parts[1])
+  if (!match) throw error
+  return planTableName(
+    { kind: 'table', parts: ['delta', parts[1].slice(0, match.index)], ...travelTo(match[1]) },
+    scope,
+  )
 }
 
 async function planSample(from: Plan, { amount, unit }: From & { kind: 'sample' }, scope: Scope): Promise<Plan> {

@@ -49,8 +49,8 @@ export function applied(name: string, ...args: Bound[]): Bound {
   return bindPart({ kind: 'call', name, args: args.map((arg) => asExpr(arg)) }, NO_COLUMNS)
 }
 
-export function converted(of: Bound, type: DataType): Bound {
-  return bindPart({ kind: 'cast', of: asExpr(of), type, lenient: false }, NO_COLUMNS)
+export function converted(of: Bound, type: DataType, lenient = false): Bound {
+  return bindPart({ kind: 'cast', of: asExpr(of), type, lenient }, NO_COLUMNS)
 }
 
 export function member(of: Bound, name: string): Bound {

@@ -1,4 +1,4 @@
-import { DeltaError, didYouMean, formatPath, isNested, sameName } from '@siltlake/core/internal'
+import { DeltaError, didYouMean, formatPath, getOwn, isNested, sameName } from '@siltlake/core/internal'
 import { bindPart, type Bound, type Expr, isDeterministic, type NamedExpr, type Params } from '@siltlake/expr/internal'
 import type { Window } from '../syntax/ast.ts'
 import type { Resolver } from '../types.ts'
@@ -37,6 +37,8 @@ export interface Scope {
   readonly groupKeys?: readonly Expr[]
   /** Set in a cell of PIVOT: aggregates take only the rows of which it is true. */
   readonly aggregateFilter?: Bound
+  /** What `window(...)` gives in this SELECT. */
+  readonly timeWindow?: Bound
   readonly outer?: Scope
 }
 
@@ -57,8 +59,14 @@ export function innerScope(outer: Scope, columns: readonly PlanColumn[] = []): S
     windows: undefined,
     groupKeys: undefined,
     aggregateFilter: undefined,
+    timeWindow: undefined,
     outer,
   }
+}
+
+/** The value of a function such as `current_user`, by its lower-case name. */
+export function constantOf(name: string, { constants }: Scope): unknown {
+  return getOwn(constants, name === 'user' || name === 'session_user' ? 'current_user' : name)
 }
 
 export function findName(scope: Scope, parts: readonly string[]): Resolved | undefined {

@@ -20,18 +20,26 @@ import { planFrom } from './from.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
 import { idsIn, invalidQuery, type Plan, unsupported } from './plan.ts'
 import { expandStar, innerScope, type Scope, unknownColumn } from './scope.ts'
+import { withTimeWindow } from './time-window.ts'
 
 /** The clauses that follow a query's body. */
 export type Tail = Pick<Query, 'orderBy' | 'limit' | 'offset'>
 
 export async function planSelect(select: Select, tail: Tail, outer: Scope): Promise<Plan> {
-  return selectFrom(select.from && (await planFrom(select.from, outer)), select, tail, outer)
+  const from = select.from && (await planFrom(select.from, outer))
+  const [rows, scope] = (from && (await withTimeWindow(from, select, outer))) ?? [from, outer]
+  return selectFrom(rows, select, tail, scope)
 }
 
 export async function selectFrom(from: Plan | undefined, select: Select, tail: Tail, outer: Scope): Promise<Plan> {
   const { analysis } = outer
   const groupKeys = typeof select.groupBy === 'object' ? select.groupBy.keys : undefined
-  const input = { ...innerScope(outer, from?.columns), windows: select.windows, groupKeys }
+  const input = {
+    ...innerScope(outer, from?.columns),
+    windows: select.windows,
+    groupKeys,
+    timeWindow: outer.timeWindow,
+  }
   const where = select.where && (await bindWhere(select.where, input))
   if (where) checkPlace('WHERE', where, input)
   const outputs: NamedExpr[] = []

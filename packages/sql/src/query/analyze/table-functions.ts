@@ -7,7 +7,7 @@ import { blockPlan } from './block.ts'
 import { checkDuckName, unknownFunction } from './duck-functions.ts'
 import { bindValue, inOrder } from './expression.ts'
 import { generatorColumns, isGenerator } from './generators.ts'
-import { invalidQuery, type Plan, renamed } from './plan.ts'
+import { invalidQuery, type Plan, renamed, unsupported } from './plan.ts'
 import type { Scope } from './scope.ts'
 import { planReference, planTableName, timeBound, versionBound } from './tables.ts'
 
@@ -17,7 +17,11 @@ const HARMLESS = new Set(['range', 'generate_series'])
 export async function planTableFunction(call: TableFunction, scope: Scope): Promise<Plan> {
   const { name } = call
   const args = await inOrder(call.args, (arg) => bindValue(arg, scope))
-  if (name === 'table_changes') return planChanges(args, scope)
+  if (name === 'table_changes') return planChanges(nameIn(args[0]), args.slice(1), scope)
+  if (name === 'table_changes_by_path') return planChanges(pathIn(args[0]), args.slice(1), scope)
+  if (name === 'read_files') throw unsupported('read_files (write csv.`path`, json.`path` or parquet.`path`)')
+  // The fourth argument is a number of Spark's partitions.
+  if (name === 'range' && args.length === 4) args.pop()
   if (name === 'identifier') return planIdentifier(args, scope)
   if (!isGenerator(name)) return planDuckFunction(call, args, scope)
   const items = generatorColumns(name, args, scope).map(({ name: label, expr }) => ({
@@ -33,14 +37,17 @@ function nameIn(text: Bound | undefined): string[] | undefined {
   return paths.length === 1 ? paths[0] : undefined
 }
 
+function pathIn(text: Bound | undefined): string[] | undefined {
+  return text?.op === 'literal' && typeof text.value === 'string' ? ['delta', text.value] : undefined
+}
+
 function planIdentifier(args: readonly Bound[], scope: Scope): Promise<Plan> {
   const parts = args.length === 1 ? nameIn(args[0]) : undefined
   if (!parts) throw new DeltaError('INVALID_ARGUMENT', "IDENTIFIER takes a table's name as a constant string")
   return planTableName({ kind: 'table', parts }, scope)
 }
 
-function planChanges([table, ...bounds]: readonly Bound[], scope: Scope): Promise<Plan> {
-  const parts = nameIn(table)
+function planChanges(parts: string[] | undefined, bounds: readonly Bound[], scope: Scope): Promise<Plan> {
   if (!parts || bounds.length < 1 || bounds.length > 2) {
     const message = "table_changes takes a table's name in quotes, a first version or time, and optionally a last"
     throw new DeltaError('INVALID_ARGUMENT', message)

@@ -2,7 +2,7 @@ import { type Expr, readArgument, readExpression, readValue } from '@siltlake/ex
 import type { FrameBound, Order, QueryCall, Window } from './ast.ts'
 import type { QueryCursor } from './cursor.ts'
 
-const WINDOW_CLAUSES = ['PARTITION', 'ORDER', 'ROWS', 'RANGE', 'GROUPS']
+const WINDOW_CLAUSES = ['PARTITION', 'DISTRIBUTE', 'ORDER', 'SORT', 'ROWS', 'RANGE', 'GROUPS']
 const EXCLUSIONS = ['CURRENT ROW', 'GROUP', 'TIES', 'NO OTHERS']
 
 export function argumentsOf(expr: Expr, name: string): readonly Expr[] | undefined {
@@ -48,8 +48,9 @@ export function readWindow(cursor: QueryCursor): Window {
   if (!cursor.sees('(')) return { base: cursor.name() }
   return cursor.parenthesised(() => ({
     base: cursor.seesName() && !WINDOW_CLAUSES.includes(cursor.peek().key) ? cursor.name() : undefined,
-    partitionBy: cursor.accept('PARTITION', 'BY') ? cursor.list(readExpression) : undefined,
-    orderBy: cursor.accept('ORDER', 'BY') ? readOrders(cursor) : undefined,
+    partitionBy:
+      cursor.accept('PARTITION', 'BY') || cursor.accept('DISTRIBUTE', 'BY') ? cursor.list(readExpression) : undefined,
+    orderBy: cursor.accept('ORDER', 'BY') || cursor.accept('SORT', 'BY') ? readOrders(cursor) : undefined,
     frame: readFrame(cursor),
   }))
 }

@@ -7,6 +7,7 @@ import {
   readValue,
   textOf,
 } from '@siltlake/expr/internal'
+import { unsupported } from '../analyze/plan.ts'
 import type { From, JoinType, TableFunction, TableName } from './ast.ts'
 import type { QueryCursor } from './cursor.ts'
 import { readQuery, readValues } from './query.ts'
@@ -50,7 +51,7 @@ function readJoins(cursor: QueryCursor): From {
       left = readAliased(cursor, reshaped)
       continue
     }
-    if (cursor.sees('POSITIONAL')) throw cursor.error('POSITIONAL JOIN is not supported, as rows have no order')
+    if (cursor.sees('POSITIONAL')) throw unsupported('POSITIONAL JOIN')
     const natural = cursor.accept('NATURAL')
     const asOf = !natural && cursor.accept('ASOF')
     const type = JOINS.find(([words]) => cursor.accept(...words, 'JOIN'))?.[1]
@@ -67,6 +68,7 @@ export function readRelation(cursor: QueryCursor): From {
   const lateral = cursor.accept('LATERAL')
   const mentioned = cursor.mentions.length
   const source = readSource(cursor, lateral)
+  if (cursor.sees('WITH', '(')) throw unsupported('A table with options, as in WITH (...),')
   const mention = source.kind === 'table' ? cursor.mentions.at(mentioned) : undefined
   const relation = readAliased(cursor, readSample(cursor, source))
   if (mention) mention.aliased = relation.kind === 'alias'
@@ -98,12 +100,15 @@ export function readUsingSample(cursor: QueryCursor, of: From): From {
 
 function readSample(cursor: QueryCursor, of: From): From {
   if (!cursor.accept('TABLESAMPLE')) return of
-  return cursor.parenthesised(() => {
+  const sample = cursor.parenthesised((): From => {
+    if (cursor.sees('BUCKET')) throw unsupported('TABLESAMPLE with buckets')
     const amount = readValue(cursor)
     if (cursor.accept('ROWS')) return { kind: 'sample', of, amount, unit: 'ROWS' }
     cursor.expect('PERCENT')
     return { kind: 'sample', of, amount, unit: 'PERCENT' }
   })
+  if (cursor.sees('REPEATABLE', '(')) throw unsupported('TABLESAMPLE with a seed')
+  return sample
 }
 
 function readTableFunction(cursor: QueryCursor): TableFunction {
@@ -145,7 +150,11 @@ function readTimeTravel(cursor: QueryCursor): Pick<TableName, 'version' | 'times
   }
   if (!cursor.accept('@')) return {}
   if (!/^(?:v\d+|\d{17})$/i.test(cursor.peek().text)) throw cursor.unexpected('a version (v3) or yyyyMMddHHmmssSSS')
-  const { text } = cursor.next()
+  return travelTo(cursor.next().text)
+}
+
+/** What follows an `@`. */
+export function travelTo(text: string): Pick<TableName, 'version' | 'timestamp'> {
   if (/^v/i.test(text)) return { version: textOf(text.slice(1)) }
   return { timestamp: callOf('timestamp', textOf(text.replace(/(....)(..)(..)(..)(..)(..)/, '$1-$2-$3 $4:$5:$6.'))) }
 }

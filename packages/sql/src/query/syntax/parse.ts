@@ -1,3 +1,4 @@
+import { unsupported } from '../analyze/plan.ts'
 import type { Query } from './ast.ts'
 import { QueryCursor, type TableMention } from './cursor.ts'
 import { queryGrammar } from './grammar.ts'
@@ -15,6 +16,7 @@ export function parseQuery(text: string): ParsedQuery {
   cursor.grammar = queryGrammar(cursor)
   const query = readQuery(cursor)
   cursor.accept(';')
+  if (cursor.sees('|', '>')) throw unsupported('The |> syntax')
   if (cursor.peek().kind !== 'end') throw cursor.unexpected('the end of the query')
   return { query, parameters: [...cursor.parameters], mentions: cursor.mentions }
 }
