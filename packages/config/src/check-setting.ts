@@ -9,6 +9,8 @@ import { BOOLEAN, checkValue, configError } from './value-types.ts'
 
 /** This many slips from a known key, a foreign key is taken for a misspelling: ignoring one could change a result. */
 const MOST_SLIPS = 2
+/** Only Delta's own properties have global defaults. */
+const DEFAULTED_PROPERTIES = SETTABLE_PROPERTIES.filter((key) => key.startsWith(PROPERTY_PREFIX))
 
 export interface CheckedSetting {
   readonly key: string
@@ -28,7 +30,7 @@ export function checkSetting(given: string, text: string): CheckedSetting {
   }
   if (key.startsWith(DEFAULTS_PREFIX)) {
     const value = checkProperty(PROPERTY_PREFIX + key.slice(DEFAULTS_PREFIX.length), text, key)
-    if (value === undefined) throw unknownKey('setting', key, SETTABLE_PROPERTIES.map(globalKeyOf))
+    if (value === undefined) throw unknownKey('setting', key, DEFAULTED_PROPERTIES.map(globalKeyOf))
     return { key, value, warnings: [] }
   }
   const fixed = getOwn(FIXED_SETTINGS, key)
@@ -52,11 +54,14 @@ export function settingKey(given: string): string {
   const key = canonicalKey(given)
   if (KNOWN_SETTINGS.includes(key) || key.startsWith(DEFAULTS_PREFIX) || isTuning(key) || isForeign(key)) return key
   if (SETTABLE_PROPERTIES.includes(key)) {
-    throw configError(key, `${key} is a table property. Set it on a table, or set ${globalKeyOf(key)}`)
+    throw configError(
+      key,
+      `${key} is a table property. Set it on a table${DEFAULTED_PROPERTIES.includes(key) ? `, or set ${globalKeyOf(key)}` : ''}`,
+    )
   }
   if (key.startsWith(PROPERTY_PREFIX))
-    throw unknownKey('setting', key, [globalKeyOf(nearest(key, SETTABLE_PROPERTIES) as string)])
-  const settings = [...Object.keys(SETTINGS), ...SETTABLE_PROPERTIES.map(globalKeyOf)]
+    throw unknownKey('setting', key, [globalKeyOf(nearest(key, DEFAULTED_PROPERTIES) as string)])
+  const settings = [...Object.keys(SETTINGS), ...DEFAULTED_PROPERTIES.map(globalKeyOf)]
   // A key that lacks its prefix is far from the right one by edit distance.
   const completed = settings.filter((known) => known.toLowerCase().endsWith(`.${key.toLowerCase()}`))
   throw unknownKey(

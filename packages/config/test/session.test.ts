@@ -140,3 +140,9 @@ describe('config files', () => {
     expect(thrownBy(() => fromFile('x'.repeat(2 ** 20))).message.length).toBeLessThan(300)
   })
 })
+
+test('a property that has no global default is not said to have one', () => {
+  expect(() => createSession({ 'silt.variantShredding.schema': 'v INT' })).toThrow(/Set it on a table$/)
+  const global = `${DELTA}properties.defaults.variantShredding.schema`
+  expect(() => createSession({ [global]: 'v INT' })).toThrow(/^There is no setting(?!.*Did you mean.*schema')/)
+})
