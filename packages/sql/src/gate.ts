@@ -1,7 +1,7 @@
 import { canonicalKey } from '@siltlake/config/internal'
 import { DeltaError, formatPath, quote } from '@siltlake/core/internal'
 import type { TableHandle, TableSnapshot } from '@siltlake/log/internal'
-import { displayPlace, type Place, resolveLocation } from '@siltlake/storage/internal'
+import { displayPlace, type Place, resolveLocation, withoutSecrets } from '@siltlake/storage/internal'
 import type { Access, Action, Securable } from './access.ts'
 import { Discretion } from './access/discretion.ts'
 import type { SessionState } from './state.ts'
@@ -96,6 +96,10 @@ export class Gate {
 
   async path(location: string, action: Action, through?: ViewEntry): Promise<Place> {
     const place = resolveLocation(location)
+    if (/^https?:/i.test(location) && withoutSecrets(location) !== location) {
+      const message = `The location ${quote(withoutSecrets(location))} came with a password or a query, which SQL does not take: its text is kept in views and commits. Use scan() or silt read`
+      throw new DeltaError('INVALID_ARGUMENT', message)
+    }
     await this.allow({ action, on: { kind: 'path', location: displayPlace(place) }, through })
     return place
   }

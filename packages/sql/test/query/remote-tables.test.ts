@@ -83,3 +83,14 @@ it('a query outlives the clearing of the cache, and runs with one that is too sm
   expect(await fetched(EVERY_COLUMN)).toBeGreaterThan(ROWS * 64)
   expect((await cacheStatus({ config }))!.bytes).toBeLessThanOrEqual(2 ** 16)
 })
+
+it('refuses a URL that holds a secret, and does not show it', async () => {
+  const [{ sql }, web] = [await lake(), await serveFolder(tempFolder())]
+  for (const text of [
+    `SELECT * FROM delta.\`${web.url}/t?sig=hunter2\``,
+    `CREATE VIEW v AS SELECT * FROM csv.\`${web.url}/in.csv?sig=hunter2\``,
+    `CREATE TABLE r LOCATION '${web.url.replace('//', '//user:hunter2@')}/t'`,
+  ])
+    await expect(sql(text)).rejects.toMatchObject(failure('INVALID_ARGUMENT', /^(?!.*hunter2).*password or a query/s))
+  expect(web.requests).toEqual([])
+})
