@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { chmodSync, readdirSync } from 'node:fs'
+import { chmodSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { tempFolder } from '@siltlake/testkit'
@@ -20,13 +20,16 @@ test.each([
   const outfile = join(folder, name)
   const stdin = { contents, resolveDir: import.meta.dirname }
   await build({ stdin, outfile, format, bundle: true, platform: 'node', logLevel: 'error' })
+  // Root can write to a folder of any mode, but cannot make one below a file.
+  if (process.getuid?.() === 0) writeFileSync(join(home, '.cache'), '')
   chmodSync(home, 0o555)
   for (const cloud of ['s3', 'azure', 'gcs'] as const) {
     const { location, env } = useCloud(cloud)
     await write(location, [{ id: 1 }, { id: 2 }])
     const options = { cwd: folder, env: { ...env, HOME: home } }
     const printed = await promisify(execFile)(process.execPath, [outfile, location], options)
-    expect(printed.stdout).toBe('[{"id":2}]\n')
+    expect(printed).toEqual({ stdout: '[{"id":2}]\n', stderr: '' })
   }
   expect(readdirSync(folder)).toEqual([name])
+  expect(readdirSync(home, { recursive: true }).filter((entry) => entry !== '.cache')).toEqual([])
 })

@@ -22,8 +22,8 @@ export function useCloud(cloud: Cloud, through?: string) {
   return { url, env, folder, location: `${url}/${folder}`, open }
 }
 
-export async function useProxy(cloud: Cloud) {
-  const proxy = await startProxy(inject('servers')[cloud].endpoint)
+export async function useProxy(cloud: Cloud, options?: Parameters<typeof startProxy>[1]) {
+  const proxy = await startProxy(inject('servers')[cloud].endpoint, options)
   onTestFinished(() => proxy.stop())
   return { proxy, ...useCloud(cloud, proxy.endpoint) }
 }

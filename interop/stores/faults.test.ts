@@ -89,6 +89,14 @@ describe.each(CLOUDS)('%s', (cloud) => {
     expect(faults).toEqual([])
   })
 
+  test('a busy server is given the time that it asks for', async () => {
+    const { proxy, folder, open } = await useProxy(cloud)
+    const store = open()
+    await store.put(folder, bytes('x'))
+    proxy.intercept = (request, response) => refuse(request, response, 429, 'SlowDown', { 'retry-after': '7' })
+    await expect(open({ retries: 0 }).stat(folder)).rejects.toMatchObject({ cause: { retryAfter: 7000 } })
+  })
+
   test('a cancelled read ends at once, and its late reply does no harm', async () => {
     const { proxy, folder, open } = await useProxy(cloud)
     const [store, controller] = [open(), new AbortController()]
@@ -220,6 +228,20 @@ describe('s3', () => {
       request.method === 'POST' ? refuse(request, response, 501, 'NotImplemented') : forward()
     await store.deleteMany(paths)
     expect(await collect(store.list(folder))).toEqual([])
+  })
+
+  test('a directory bucket, whose pages come in any order, is listed in order', async () => {
+    const { proxy, open } = await useProxy('s3')
+    vi.stubEnv('AWS_S3_DISABLE_EXPRESS_SESSION_AUTH', 'true')
+    proxy.intercept = (request, response) => {
+      if (request.url!.includes('start-after')) return refuse(request, response, 501, 'NotImplemented')
+      const isFirst = !request.url!.includes('continuation-token')
+      const keys = (isFirst ? ['d', 'a'] : ['c', 'b']).map((name) => `<Contents><Key>t/${name}</Key></Contents>`)
+      const more = isFirst ? '<NextContinuationToken>more</NextContinuationToken>' : ''
+      response.end(`<ListBucketResult><IsTruncated>${isFirst}</IsTruncated>${more}${keys.join('')}</ListBucketResult>`)
+    }
+    const listed = await collect(open({}, 's3://lake--use1-az4--x-s3').list('t', { startAfter: 'a' }))
+    expect(listed.map(({ path }) => path)).toEqual(['t/b', 't/c', 't/d'])
   })
 
   test("the bucket's region is learnt once", async () => {

@@ -1,6 +1,7 @@
 // Stands between a client and a store on loopback, to count, delay or break its requests.
 import { once } from 'node:events'
 import { Agent, createServer, request as send } from 'node:http'
+import { createServer as createTlsServer } from 'node:https'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 /** @import { IncomingMessage, ServerResponse } from 'node:http' */
@@ -18,9 +19,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 
 /**
  * @param {string} target The server's endpoint.
- * @param {{ delay?: number }} options Milliseconds to add to each request.
+ * @param {{ delay?: number, tls?: { cert: string, key: string } }} options `delay` is in milliseconds.
  */
-export async function startProxy(target, { delay = 0 } = {}) {
+export async function startProxy(target, { delay = 0, tls } = {}) {
   const agent = new Agent({ keepAlive: true })
   const { hostname, port } = new URL(target)
 
@@ -47,10 +48,11 @@ export async function startProxy(target, { delay = 0 } = {}) {
     if (reply) await pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers))
   }
 
-  const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()))
+  const server = tls ? createTlsServer(tls) : createServer()
+  server.on('request', (request, response) => void handle(request, response).catch(() => response.destroy()))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const proxy = {
-    endpoint: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
+    endpoint: `http${tls ? 's' : ''}://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
     /** @type {string[]} Each as its method and path. */
     requests: [],
     /** @type {Interceptor | undefined} */

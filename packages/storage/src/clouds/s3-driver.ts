@@ -7,6 +7,8 @@ import { givenConnection, ownConnection, type S3Connection } from './s3-client.t
 import { sdkMissing } from './sdk.ts'
 
 const AMAZON = /^https:\/\/[^/]+\.amazonaws\.com(\.cn)?$/
+/** The buckets of S3 Express One Zone, which list in no order and cannot start after a key. */
+const DIRECTORY_BUCKET = /--x-s3$/
 
 export async function s3Driver(Bucket: string, given: Sdk.S3Client | undefined, concurrency: number): Promise<Driver> {
   const env = prepareForSdk()
@@ -17,6 +19,7 @@ export async function s3Driver(Bucket: string, given: Sdk.S3Client | undefined, 
     identity: `s3:${endpoint ?? 'amazon'}/${Bucket}`,
     // A caller's client can reach another service in ways that its settings do not show.
     isGenuine: !given && (endpoint === undefined || AMAZON.test(endpoint)),
+    isUnordered: DIRECTORY_BUCKET.test(Bucket),
     async get(Key, start, end, attempt) {
       const command = new sdk.GetObjectCommand({ Bucket, Key, Range: rangeHeader(start, end) })
       const reply = await connection.use((client) => client.send(command, { abortSignal: attempt.signal }))

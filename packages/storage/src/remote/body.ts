@@ -1,4 +1,5 @@
 import { concatBytes } from '@siltlake/core/internal'
+import { freeNow } from '#platform'
 import type { Attempt, Download, ObjectInfo } from './driver.ts'
 import { Fault } from './fault.ts'
 
@@ -12,6 +13,7 @@ export interface Reply extends Pick<ObjectInfo, 'tag' | 'modifiedAt'> {
 interface NodeStream {
   readonly destroyed: boolean
   on(event: string, listener: (value: never) => void): this
+  listenerCount(event: string): number
   destroy(): void
 }
 
@@ -41,6 +43,7 @@ export async function download(
     else parts.push(part)
     taken += part.length
     position += chunk.length
+    if (whole && isSoleReader(chunks)) freeNow(chunk)
     // A reply that is read to its end leaves its connection fit for another request.
     return position < end || sentEnd === undefined || position >= sentEnd
   })
@@ -74,6 +77,11 @@ async function consume(chunks: AsyncIterable<Uint8Array>, take: (chunk: Uint8Arr
 
 function isNodeStream(chunks: object): chunks is NodeStream {
   return 'pipe' in chunks
+}
+
+/** Each chunk of Node's own HTTP reply is a new buffer. Of a stream that a client has put behind it, nothing is known. */
+function isSoleReader(chunks: object): boolean {
+  return isNodeStream(chunks) && 'httpVersion' in chunks && chunks.listenerCount('data') === 1
 }
 
 /** Not every browser can iterate over a stream. */

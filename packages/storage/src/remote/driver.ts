@@ -71,6 +71,8 @@ export interface ReadDriver {
 export interface Driver extends ReadDriver {
   /** Whether this is the maker's own service, which is known to honour conditional writes. */
   readonly isGenuine: boolean
+  /** Set if a later page of a listing may have earlier keys. */
+  readonly isUnordered?: boolean
   list(request: ListRequest, attempt: Attempt): Promise<ListPage>
   put(key: string, bytes: Uint8Array, request: WriteRequest, attempt: Attempt): Promise<Written>
   beginUpload(key: string, writeId: string, attempt: Attempt): Promise<Upload>

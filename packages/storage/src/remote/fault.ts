@@ -35,7 +35,7 @@ export class Fault extends Error {
     super(redact(message))
     this.code = code
     this.status = status
-    this.retryAfter = Number(retryAfter) * 1000 || 0
+    this.retryAfter = Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now() || 0
   }
 
   get isDropped(): boolean {
@@ -65,6 +65,10 @@ export class Fault extends Error {
   }
 }
 
+interface Refusal {
+  readonly headers?: { readonly 'retry-after'?: string; readonly get?: (name: string) => string | null | undefined }
+}
+
 /** The fields by which the three SDKs, Node and fetch say what went wrong. */
 interface ClientError {
   readonly name?: string
@@ -74,17 +78,36 @@ interface ClientError {
   readonly details?: { readonly errorCode?: string }
   readonly $metadata?: { readonly httpStatusCode?: number; readonly clockSkewCorrected?: boolean }
   readonly cause?: { readonly code?: string }
+  readonly $response?: Refusal
+  readonly response?: Refusal
 }
 
 export function toFault(error: unknown): Fault {
   if (error instanceof Fault) return error
-  const { name, code, status: plain, statusCode, details, $metadata, cause } = (error ?? {}) as ClientError
+  const {
+    name,
+    code,
+    status: plain,
+    statusCode,
+    details,
+    $metadata,
+    cause,
+    $response,
+    response,
+  } = (error ?? {}) as ClientError
   const status = $metadata?.httpStatusCode ?? statusCode ?? plain ?? (typeof code === 'number' ? code : undefined)
   const named = details?.errorCode ?? (typeof code === 'string' ? code : cause?.code) ?? name ?? ''
   // The refusal of a HEAD has no body to say why.
   if ($metadata?.clockSkewCorrected) return new Fault('RequestTimeTooSkewed', "this machine's clock is wrong", status)
   const message = messageOf(error).replace(/^Unknown(Error)?$/, '')
-  return new Fault(named.replace(/^(Rest)?Error$|^Unknown$|^\d+$/, ''), message || 'the request failed', status)
+  const headers = ($response ?? response)?.headers
+  const retryAfter = headers?.get?.('retry-after') ?? headers?.['retry-after']
+  return new Fault(
+    named.replace(/^(Rest)?Error$|^Unknown$|^\d+$/, ''),
+    message || 'the request failed',
+    status,
+    retryAfter,
+  )
 }
 
 function redact(message: string): string {

@@ -52,16 +52,18 @@ export function objectStore(
     stat: (path, call) => reader.stat(path, call),
     async *list(folder, { startAfter = '', signal } = {}) {
       const prefix = joinPath(normalizePath(folder), '')
-      const after = startAfter === '' ? undefined : prefix + startAfter
       const driver = await connect()
+      const after = startAfter === '' || driver.isUnordered ? undefined : prefix + startAfter
+      const held: ListPage[] = []
       let next: string | undefined
       do {
         const request = { prefix, after, next }
         const page = await requests.send({ verb: 'list', path: prefix, signal }, (attempt) =>
           driver.list(request, attempt),
         )
-        yield* entriesOf(page, prefix, startAfter)
+        held.push(page)
         next = page.next
+        if (!next || !driver.isUnordered) yield* entriesOf(held.splice(0), prefix, startAfter)
       } while (next)
     },
     async put(given, data, { signal } = {}) {
@@ -122,11 +124,11 @@ function splitIdentity(identity: string): [service: string, bucket: string] {
 }
 
 /** Leaves out a folder's own marker, and names that no path can reach, such as the empty one in `a//b`. */
-function entriesOf({ objects, prefixes }: ListPage, prefix: string, startAfter: string): (FileInfo | FolderInfo)[] {
-  const keyed = [
+function entriesOf(pages: readonly ListPage[], prefix: string, startAfter: string): (FileInfo | FolderInfo)[] {
+  const keyed = pages.flatMap(({ objects, prefixes }) => [
     ...objects.map((object) => ({ key: object.key, entry: toFileInfo(object.key, object) })),
     ...prefixes.map((key) => ({ key, entry: { kind: 'folder', path: key.slice(0, -1) } as const })),
-  ]
+  ])
   return keyed
     .sort((a, b) => (a.key < b.key ? -1 : 1))
     .map(({ entry }) => entry)

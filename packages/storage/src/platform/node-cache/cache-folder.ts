@@ -1,6 +1,7 @@
 import { chmod, lstat, mkdir, readdir, rename, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { messageOf } from '@siltlake/core/internal'
+import { freeNow } from '../node-buffers.ts'
 import { isMissing } from '../node-files.ts'
 import { lengthOf, storedLength, writeEntry } from './entry-file.ts'
 import { type Claim, removeAny, Space } from './space.ts'
@@ -57,7 +58,9 @@ export class CacheFolder {
     const limits = { maxBytes, isDerived: false }
     if (this.#backlog + weight > BACKLOG_BYTES) return this.keep(path, [bytes], limits)
     this.#backlog += weight
-    const write: Promise<void> = this.keep(path, [new Uint8Array(bytes)], limits).finally(() => {
+    const copy = new Uint8Array(bytes)
+    const write: Promise<void> = this.keep(path, [copy], limits).finally(() => {
+      freeNow(copy)
       this.#backlog -= weight
       this.#behind.delete(write)
     })
