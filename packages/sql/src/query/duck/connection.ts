@@ -1,4 +1,4 @@
-import type { Connection as Handle, PreparedStatement, Result } from '@duckdb/node-bindings'
+import type { Connection as Handle, DataChunk, PreparedStatement, Result } from '@duckdb/node-bindings'
 import {
   type Batch,
   field,
@@ -34,6 +34,8 @@ export class Connection {
   #failure: unknown
   #statement: PreparedStatement | undefined
   #result: Result | undefined
+  /** The result has neither ended nor failed, so its tasks may be running. */
+  #isOpen = false
   #busy: Promise<unknown> = Promise.resolve()
 
   /** `signal` must be aborted before `close` is called. */
@@ -60,7 +62,7 @@ export class Connection {
     const fields = Array.from({ length: duck.column_count(result) }, (_, index) =>
       field(duck.column_name(result, index), deltaType(duck.column_logical_type(result, index))),
     )
-    await this.#call(() => duck.fetch_chunk(result))
+    await this.#call(() => this.#nextChunk())
     return fields
   }
 
@@ -74,15 +76,16 @@ export class Connection {
         duck.bind_value(statement, index, toValue(type, value))
       }
       this.#result = await duck.execute_prepared_streaming(statement)
+      this.#isOpen = true
     })
   }
 
   /** The next rows, or undefined at the end. */
   fetch(schema: StructType): Promise<Batch | undefined> {
     return this.#call(async () => {
-      const chunk = await duck.fetch_chunk(this.#result as Result)
-      const length = chunk ? duck.data_chunk_get_size(chunk) : 0
-      if (!chunk || length === 0) return undefined
+      const chunk = await this.#nextChunk()
+      if (!chunk) return undefined
+      const length = duck.data_chunk_get_size(chunk)
       const columns = schema.fields.map(({ type }, at) =>
         fromVector(duck.data_chunk_get_vector(chunk, at), type, length),
       )
@@ -100,10 +103,19 @@ export class Connection {
     await this.#lease.release()
   }
 
-  /** Even a result that has no more rows may have tasks running, as after an interrupt. */
+  async #nextChunk(): Promise<DataChunk | undefined> {
+    this.#isOpen = false
+    const chunk = await duck.fetch_chunk(this.#result as Result)
+    this.#isOpen = chunk !== null && duck.data_chunk_get_size(chunk) > 0
+    return this.#isOpen ? (chunk as DataChunk) : undefined
+  }
+
   async #free(): Promise<void> {
-    // Any new statement first ends the running one, and does so off this thread.
-    if (this.#statement) await duck.query(this.#handle, 'SELECT 1').then(duck.destroy_result_sync, () => {})
+    // Freeing a result waits here for its tasks, and does not stop them. An interrupted fetch ends them off this thread.
+    while (this.#isOpen) {
+      duck.interrupt(this.#handle)
+      await this.#nextChunk().catch(() => {})
+    }
     if (this.#result) duck.destroy_result_sync(this.#result)
     if (this.#statement) duck.destroy_prepare_sync(this.#statement)
     this.#result = this.#statement = undefined
