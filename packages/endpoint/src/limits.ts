@@ -10,7 +10,7 @@ export interface EndpointLimits {
   readonly statementSeconds: number
   /** How often one address may fail to log in as one name within a minute; 10 by default. */
   readonly failedLogins: number
-  /** How long a bearer token lasts; an hour by default. */
+  /** How long a bearer token lasts; an hour by default, and at most a day. */
   readonly tokenSeconds: number
   /** How long a server with nothing to do keeps DuckDB and the tables' metadata in memory; 60 by default. */
   readonly idleSeconds: number
@@ -28,16 +28,17 @@ const DEFAULTS: EndpointLimits = {
   drainSeconds: 25,
 }
 
-/** A longer timer would fire at once. */
-const MOST_SECONDS = Math.floor(2 ** 31 / 1000)
+const DAY_SECONDS = 86_400
+/** A timer of 25 days would fire at once. */
+const MOST_SECONDS = 24 * DAY_SECONDS
 
 export function limitsFrom(given: Partial<EndpointLimits> = {}): EndpointLimits {
   checkOptions('limits', given, Object.keys(DEFAULTS))
   const entries = (Object.keys(DEFAULTS) as (keyof EndpointLimits)[]).map((name) => {
     const value = given[name] ?? DEFAULTS[name]
     checkCount(name, value, name === 'drainSeconds' ? 0 : 1)
-    if (name.endsWith('Seconds') && value > MOST_SECONDS)
-      throw new DeltaError('INVALID_ARGUMENT', `${name} is at most ${MOST_SECONDS}`)
+    const most = name === 'tokenSeconds' ? DAY_SECONDS : name.endsWith('Seconds') ? MOST_SECONDS : Infinity
+    if (value > most) throw new DeltaError('INVALID_ARGUMENT', `${name} is at most ${most}`)
     return [name, value]
   })
   return Object.fromEntries(entries) as EndpointLimits

@@ -5,6 +5,7 @@ const BUCKET_SECONDS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, Infinity]
 const COUNTED = {
   silt_logins_total: 'counter',
   silt_statements_total: 'counter',
+  silt_rows_sent_total: 'counter',
   silt_statement_seconds: 'histogram',
 }
 
@@ -16,17 +17,14 @@ export class Metrics {
     this.#add(`silt_logins_total${labels(protocol, ok)}`, 1)
   }
 
-  async statement<T>(protocol: Protocol, work: () => Promise<T>): Promise<T> {
-    const start = performance.now()
-    let ok = false
-    try {
-      const result = await work()
-      ok = true
-      return result
-    } finally {
-      this.#add(`silt_statements_total${labels(protocol, ok)}`, 1)
-      this.#time((performance.now() - start) / 1000)
-    }
+  /** One that has run to its end, or failed. `startedAt` is from `performance.now`. */
+  statement(protocol: Protocol, ok: boolean, startedAt: number): void {
+    this.#add(`silt_statements_total${labels(protocol, ok)}`, 1)
+    this.#time((performance.now() - startedAt) / 1000)
+  }
+
+  rowsSent(count: number): void {
+    this.#add('silt_rows_sent_total', count)
   }
 
   render(gauges: Readonly<Record<string, number>>): string {

@@ -35,7 +35,7 @@ export class Api {
       const job = warehouse.startJob()
       const leave = (): void => job.cancel(new DeltaError('ABORTED', 'The client has gone'))
       if (request.socket.destroyed) leave()
-      reply.raw.once('close', leave)
+      reply.raw.once('close', () => reply.raw.writableFinished || leave())
       return job.run(warehouse.limits.statementSeconds * 1000, () => work(session, job.signal)).finally(() => job.end())
     })
   }

@@ -1,4 +1,4 @@
-import { DeltaError, type ErrorCode, getOwn } from '@siltlake/core/internal'
+import { DeltaError, type ErrorCode, getOwn, quote } from '@siltlake/core/internal'
 import type { FastifyError } from 'fastify'
 import { sqlStateOf, tooLarge } from '../errors.ts'
 import type { Warehouse } from '../warehouse.ts'
@@ -42,7 +42,9 @@ export function failure(
   warehouse: Warehouse,
   bodyLimit: number,
 ): { status: number; error: ErrorBody } {
-  const { statusCode = 500, message } = thrown as FastifyError
+  const { statusCode = 500, message: problem, validation } = thrown as FastifyError
+  const unknown = validation?.[0].params.additionalProperty
+  const message = typeof unknown === 'string' ? `The request has an unknown member ${quote(unknown)}` : problem
   if (statusCode === 413) return { status: 413, error: errorBody(tooLarge(bodyLimit)) }
   if (statusCode < 500) return { status: statusCode, error: errorBody(new DeltaError('INVALID_ARGUMENT', message)) }
   const error = errorBody(warehouse.explain(thrown))

@@ -79,11 +79,13 @@ export class Conversation {
   async #handle({ type, fields }: Message): Promise<boolean> {
     const backend = this.#backend
     const { channel, warehouse } = backend
+    const startedAt = performance.now()
     try {
       if (!fields) throw tooLarge(warehouse.limits.statementBytes)
       await HANDLERS[type](backend, fields)
       return true
     } catch (error) {
+      warehouse.metrics.statement('postgres', false, startedAt)
       if (channel.ended.aborted || hasCode(error, 'UNAUTHENTICATED')) throw error
       // PostgreSQL would have undone the statements that were sent with this one.
       const detail = backend.recentWrites > 0 ? `Nothing was undone: ${committed(backend.recentWrites)}` : undefined

@@ -63,9 +63,10 @@ export function executePortal(backend: Backend, portal: Portal, count: number, w
     const sent = rows ? await sendRows(backend, rows, count, formats, signal) : 0
     if (sent === count) return channel.send(message('s'))
     await portal.finish()
+    warehouse.metrics.statement('postgres', true, portal.startedAt)
     channel.send(answer.tag === '' ? message('I') : message('C', [rows ? `${answer.tag} ${sent}` : answer.tag]))
   }
-  return warehouse.metrics.statement('postgres', () => backend.inPortal(portal, run))
+  return backend.inPortal(portal, run)
 }
 
 async function start(backend: Backend, portal: Portal, signal: AbortSignal): Promise<Answer> {
@@ -146,7 +147,7 @@ function noteWrite(backend: Backend): void {
 }
 
 async function sendRows(
-  { channel }: Backend,
+  { channel, warehouse }: Backend,
   rows: Rows,
   count: number,
   formats: readonly number[],
@@ -155,6 +156,7 @@ async function sendRows(
   const encoders = rows.schema.fields.map(({ type }, at) => cellEncoder(type, isBinary(formats, at)))
   let sent = 0
   const send = async (batch: Batch): Promise<void> => {
+    warehouse.metrics.rowsSent(batch.length)
     const readers = batch.columns.map(scalarReader)
     for (let row = 0; row < batch.length; row++) {
       channel.send(dataRow(readers.map((read, at) => encoders[at](read(row)))))

@@ -18,6 +18,7 @@ export class Portal {
   readonly prepared: Prepared
   readonly params: readonly unknown[]
   readonly formats: readonly number[]
+  readonly startedAt: number = performance.now()
   /** It outlasts its transaction. */
   isHeld = false
   /** What the client has been told of its columns, if it has asked. */

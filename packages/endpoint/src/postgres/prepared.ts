@@ -1,6 +1,6 @@
 import { arrayType, type DataType, DeltaError, optionsOf, type StructType } from '@siltlake/core/internal'
 import { TypedValue } from '@siltlake/expr/internal'
-import { type OpenSession, StatementContext } from '@siltlake/sql/internal'
+import { guarded, type OpenSession, StatementContext } from '@siltlake/sql/internal'
 import type { Request, Translated } from './dialect/translate.ts'
 import { markerTypes } from './marker-types.ts'
 import { decodeParameter, needsContext, type Parameter, parameterOf } from './values/decode.ts'
@@ -77,8 +77,7 @@ export class Prepared {
     )
     try {
       const context = new StatementContext(state, request.parsed, { params, signal })
-      await context.gate.enter()
-      return await markerTypes(context)
+      return await guarded(context, () => markerTypes(context))
     } catch (error) {
       if (error instanceof DeltaError && error.code !== 'ABORTED' && !error.retryable) return undefined
       throw error

@@ -1,5 +1,6 @@
 // What a client says before it logs in, and how that shapes its session.
 import type { SecureContext } from 'node:tls'
+import { copySession } from '@siltlake/config/internal'
 import { DeltaError, hasCode, quote } from '@siltlake/core/internal'
 import { CATALOG_NAMES } from '@siltlake/sql/internal'
 import { refusal, unsupported } from '../errors.ts'
@@ -82,5 +83,6 @@ export async function applyLogin(backend: Backend, { user, database, settings }:
     await (key.includes('.') ? setSetting(session, key, value) : setVariable(backend, name, value))
   }
   variables.keep()
+  session.state.initialConfig = copySession(session.state.config)
   backend.firstSchema = session.state.currentSchema
 }
