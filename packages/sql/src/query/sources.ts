@@ -24,14 +24,19 @@ export async function prepareSources(
 }
 
 async function scanSql(
-  { scan: { name, snapshot, definitions }, hints }: Extract<Source, { scan: unknown }>,
+  { scan: { name, snapshot, definitions, metadata }, hints }: Extract<Source, { scan: unknown }>,
   out: Emitter,
   pins: Pins,
   dryRun: boolean,
   reads: string[],
 ): Promise<string> {
   const select = [...definitions].flatMap(([id, expr]) => (out.used.has(id) ? [{ name: id, expr }] : []))
-  const demand = { select, filters: restated(hints.filters, definitions), limit: hints.limit }
+  const demand = {
+    select,
+    filters: restated(hints.filters, definitions),
+    limit: hints.limit,
+    metadata: metadata && out.used.has(metadata.id) ? metadata : undefined,
+  }
   const { sql, files, cache } = await readTable(snapshot, demand, {
     ...pins,
     dryRun,

@@ -1,4 +1,5 @@
-import { join } from 'node:path'
+import { statSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { tempFolder } from '@siltlake/testkit'
 import { expect, it } from 'vitest'
 import { failure, lake } from '../lake.ts'
@@ -74,7 +75,6 @@ it.each(
   FROM t POSITIONAL JOIN u => POSITIONAL JOIN is not supported
   FROM t |> WHERE id = 1 => syntax is not supported
   FROM t TABLESAMPLE (5 PERCENT) REPEATABLE (1) => seed is not supported
-  SELECT _metadata.file_path FROM t => _metadata is not supported
   SELECT approx_top_k(id, 1) FROM t => approx_top_k is not supported
   SELECT input_file_name() FROM t => input_file_name is not supported
   SELECT window(ts, '1 month') FROM e => lengths of a window
@@ -99,6 +99,35 @@ it('reads versions and changes by path', async () => {
   expect(await sql('SELECT id FROM table_changes_by_path(:location, 1)', { location })).toEqual([[2]])
   await sql(`CREATE TABLE delta.\`${location}@v0\` AS SELECT 9 AS id`)
   expect(await sql(`FROM delta.\`${location}@v0\``)).toEqual([[9]])
+})
+
+it('has the file and the id of each row in _metadata, which no star shows', async () => {
+  const { sql } = await lake(`
+    CREATE TABLE t PARTITIONED BY (p) TBLPROPERTIES (delta.enableRowTracking = true, delta.enableDeletionVectors = true)
+      AS SELECT int(id) AS id, 'a' AS p FROM range(20000);
+    DELETE FROM t WHERE id = 1; UPDATE t SET id = -1 WHERE id = 2;
+    CREATE TABLE plain AS SELECT 3 AS id; CREATE TABLE own AS SELECT 'mine' AS _metadata`)
+  const text = 'SELECT x.*, _metadata.row_index, x._metadata.row_id, _metadata.row_commit_version FROM t x'
+  expect(await sql(`${text} WHERE id IN (-1, 1, 3, 19999) ORDER BY id`)).toEqual([
+    [-1, 'a', '0', '2', '2'],
+    [3, 'a', '3', '3', '0'],
+    [19_999, 'a', '19999', '19999', '0'],
+  ])
+  const files = await sql('SELECT _metadata.file_path, _metadata.file_name, _metadata.file_size FROM t GROUP BY ALL')
+  expect(files).toHaveLength(2)
+  for (const [path, name, size] of files) expect([basename(path), String(statSync(path).size)]).toEqual([name, size])
+  expect(await sql('SELECT *, t._metadata.row_id FROM t JOIN plain USING (id)')).toEqual([[3, 'a', '3']])
+  expect(await sql('SELECT _metadata FROM t WHERE p = "b"')).toEqual([])
+  expect(await sql('SELECT _metadata FROM own, plain')).toEqual([['mine']])
+  await expect(sql('SELECT _metadata.row_id FROM plain')).rejects.toThrow('row_id')
+  await expect(sql('SELECT _metadata FROM (FROM t)')).rejects.toMatchObject(failure('COLUMN_NOT_FOUND'))
+})
+
+it('keeps files out of the _metadata of a restricted query', async () => {
+  const { table } = await lake('CREATE TABLE t TBLPROPERTIES (delta.enableRowTracking = true) AS SELECT 1 AS id')
+  expect(await rowsOf('SELECT _metadata FROM t', { t: await table() }, { restricted: true })).toEqual([
+    [{ row_id: '0', row_commit_version: '0' }],
+  ])
 })
 
 it('makes names of strings with IDENTIFIER, in every statement', async () => {

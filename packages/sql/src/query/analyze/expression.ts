@@ -154,7 +154,6 @@ function prepareName(expr: Expr & { kind: 'name' }, scope: Scope): Expr {
   if (BARE_FUNCTIONS.test(name)) return { kind: 'call', name, args: [] }
   const constant = constantOf(name, scope)
   if (constant !== undefined) return asExpr(paramLiteral(name, constant), `${name}()`)
-  if (sameName(expr.parts[0], '_metadata')) throw unsupported('The column _metadata')
   throw unknownColumn(expr.parts, scope.columns)
 }
 

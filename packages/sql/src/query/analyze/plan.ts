@@ -11,6 +11,8 @@ export interface PlanColumn {
   readonly qualifier?: readonly string[]
   /** Reached only through its qualifier, as are the two sides of a USING join's key. */
   readonly hidden?: boolean
+  /** Also hidden, but reached by its name alone, and never by `t.*`. */
+  readonly implicit?: boolean
   readonly metadata?: JsonObject
 }
 
@@ -78,7 +80,9 @@ export function renamed(plan: Plan, qualifier: readonly string[], names: readonl
     const problem = `${qualifier.join('.') || 'The relation'} has ${columns.length} columns, and cannot take ${names.length} names`
     throw invalidQuery(problem, 'ASSIGNMENT_ARITY_MISMATCH')
   }
-  return { ...plan, columns: columns.map((column, at) => ({ ...column, name: names[at] ?? column.name, qualifier })) }
+  const named = columns.map((column, at) => ({ ...column, name: names[at] ?? column.name }))
+  const implicit = plan.columns.filter((column) => column.implicit)
+  return { ...plan, columns: [...named, ...implicit].map((column) => ({ ...column, qualifier })) }
 }
 
 export function isQualifiedBy({ qualifier = [] }: PlanColumn, parts: readonly string[]): boolean {

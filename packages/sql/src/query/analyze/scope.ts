@@ -77,9 +77,9 @@ export function findName(scope: Scope, parts: readonly string[]): Resolved | und
 function findColumn({ columns }: Scope, parts: readonly string[]): Resolved | undefined {
   for (let at = parts.length - 1; at >= 0; at--) {
     const qualifier = parts.slice(0, at)
-    const found = columns.filter(
-      (column) => sameName(column.name, parts[at]) && (at > 0 ? isQualifiedBy(column, qualifier) : !column.hidden),
-    )
+    const named = columns.filter((column) => sameName(column.name, parts[at]) && isQualifiedBy(column, qualifier))
+    const plain = named.filter(({ hidden, implicit }) => !implicit && (at > 0 || !hidden))
+    const found = plain.length > 0 ? plain : named.filter(({ implicit }) => implicit)
     if (found.length > 1) throw ambiguous(parts)
     // In `status.id`, `status` may be an outer table as well as a plain column here.
     if (found.length === 1 && (at === parts.length - 1 || isNested(found[0].type)))
@@ -122,7 +122,9 @@ export function unknownColumn(parts: readonly string[], known: readonly { readon
 /** The columns of `*` or `t.*`, or the fields of `s.*`. */
 export function expandStar(scope: Scope, parts: readonly string[], except: readonly string[]): NamedExpr[] {
   const columns =
-    parts.length === 0 ? visible(scope.columns) : scope.columns.filter((column) => isQualifiedBy(column, parts))
+    parts.length === 0
+      ? visible(scope.columns)
+      : scope.columns.filter((column) => !column.implicit && isQualifiedBy(column, parts))
   const all =
     columns.length > 0 ? columns.map((column) => ({ name: column.name, expr: refOf(column) })) : fieldsOf(scope, parts)
   const missing = except.find((omitted) => !all.some(({ name }) => sameName(name, omitted)))

@@ -1,9 +1,10 @@
-import { type Batch, DeltaError, isIntegral, Timestamp } from '@siltlake/core/internal'
+import { type Batch, DeltaError, isIntegral, type StructType, Timestamp } from '@siltlake/core/internal'
 import { type Bound, columnRef, evaluate, type Expr } from '@siltlake/expr/internal'
 import type { Snapshot } from '@siltlake/log'
 import type { TableSnapshot } from '@siltlake/log/internal'
 import type { TableName } from '../syntax/ast.ts'
 import { parseQuery } from '../syntax/parse.ts'
+import { metadataType } from '../tables/row-metadata.ts'
 import type { Relation, TableReference } from '../types.ts'
 import type { Analysis } from './analysis.ts'
 import { bindValue } from './expression.ts'
@@ -18,6 +19,8 @@ export interface TableScan {
   readonly snapshot: TableSnapshot
   /** By id, what the scan can give, in the table's own names. */
   readonly definitions: Map<string, Bound>
+  /** The column `_metadata`, if it has any field. */
+  readonly metadata?: { readonly id: string; readonly type: StructType }
 }
 
 const MAX_VIEW_DEPTH = 100
@@ -104,14 +107,17 @@ async function planView({ text, resolve, hidesRows }: Relation & { kind: 'view' 
 }
 
 function scanPlan(name: string, snapshot: TableSnapshot, analysis: Analysis): Plan {
-  const scan: TableScan = { name, snapshot, definitions: new Map() }
+  const type = metadataType(snapshot, analysis.restricted)
+  const metadata =
+    type.fields.length > 0 ? { id: analysis.newId(), name: '_metadata', type, hidden: true, implicit: true } : undefined
+  const scan: TableScan = { name, snapshot, definitions: new Map(), metadata }
   const columns = snapshot.schema.fields.map((field) => {
     const column = analysis.column(field)
     scan.definitions.set(column.id, columnRef(snapshot.schema, [field.name]))
     analysis.scans.set(column.id, scan)
     return column
   })
-  return { columns, sql: (out, hints) => out.source({ scan, hints }) }
+  return { columns: metadata ? [...columns, metadata] : columns, sql: (out, hints) => out.source({ scan, hints }) }
 }
 
 export function rowsPlan(columns: readonly PlanColumn[], batches: () => Iterable<Batch> | AsyncIterable<Batch>): Plan {

@@ -16,11 +16,6 @@ const MOST_BYTES = 2 ** 17
 /** Small files share a constant, at the price of an addition for each row. */
 const MOST_SHARED_BYTES = 2 ** 15
 
-/** DuckDB counts the bits of a byte from the highest. */
-const MIRRORED = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number.parseInt(Array.from(byte.toString(2).padStart(8, '0')).toReversed().join(''), 2),
-)
-
 /** `values` has one for each file. */
 export function valueOfFile(type: DataType, values: readonly Scalar[], bind: Bind): string {
   if (isUniform(values)) return bind(type, values[0])
@@ -64,9 +59,22 @@ function bitOfRow(bits: Bitmap, bind: Bind): string {
 }
 
 function bitSql(bits: Bitmap, index: string, bind: Bind): string {
-  const mirrored = new Uint8Array(bits.length)
-  for (let at = 0; at < bits.length; at++) mirrored[at] = MIRRORED[bits[at]]
-  return `get_bit(${bind({ kind: 'binary' }, mirrored)}::BIT, ${index})`
+  return `get_bit(${bind({ kind: 'binary' }, mirrored(bits))}::BIT, ${index})`
+}
+
+/** DuckDB counts the bits of a byte from the highest. */
+function mirrored(bits: Bitmap): Uint8Array {
+  const words = new Int32Array(Math.ceil(bits.length / 4))
+  const bytes = new Uint8Array(words.buffer, 0, bits.length)
+  bytes.set(bits)
+  for (let at = 0; at < words.length; at++) {
+    let word = words[at]
+    if (word === 0) continue
+    word = ((word & 0x0f0f0f0f) << 4) | ((word >>> 4) & 0x0f0f0f0f)
+    word = ((word & 0x33333333) << 2) | ((word >>> 2) & 0x33333333)
+    words[at] = ((word & 0x55555555) << 1) | ((word >>> 1) & 0x55555555)
+  }
+  return bytes
 }
 
 /** `values` are those of the files from `start` on. */

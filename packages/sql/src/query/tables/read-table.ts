@@ -1,5 +1,5 @@
 import { mapOrdered } from '@siltlake/compute/internal'
-import { type Batch, hasCode } from '@siltlake/core/internal'
+import { type Batch, hasCode, type StructType } from '@siltlake/core/internal'
 import { allOf, type Bound, type NamedExpr } from '@siltlake/expr/internal'
 import {
   type AddFile,
@@ -23,7 +23,8 @@ import type { Bind } from './by-file.ts'
 import { directColumns, shapeOf } from './direct.ts'
 import { FileGroup, type GroupColumn } from './file-group.ts'
 import { localFile, type Pins } from './local-file.ts'
-import { canName, selectList, stage } from './staging.ts'
+import { withMetadata } from './row-metadata.ts'
+import { canName, type Output, selectList, stage } from './staging.ts'
 
 /** What a query needs of a table, in the table's own names. */
 export interface Demand {
@@ -33,6 +34,8 @@ export interface Demand {
   readonly filters: readonly Bound[]
   /** Any this many rows are enough. */
   readonly limit?: number
+  /** Set if the column `_metadata` is wanted too. */
+  readonly metadata?: Output & { readonly type: StructType }
 }
 
 export interface TableRead {
@@ -63,9 +66,13 @@ export async function readTable(snapshot: TableSnapshot, demand: Demand, context
   )
   const branches = groups.map((group) => group.sql(context.bind))
   if (others.length > 0 && !context.dryRun) branches.push(await stageFiles(snapshot, demand, others, context))
-  const nothing = selectList(demand.select.map(({ name, expr }) => `${castSql('NULL', expr.type)} AS ${name}`))
+  const nothing = selectList(outputsOf(demand).map(({ id, type }) => `${castSql('NULL', type)} AS ${id}`))
   const sql = branches.length > 0 ? unionAll(branches) : `SELECT ${nothing} WHERE false`
   return { sql, files: { ...files, staged: others.length }, cache }
+}
+
+function outputsOf({ select, metadata }: Demand): Output[] {
+  return [...select.map(({ name, expr }) => ({ id: name, type: expr.type })), ...(metadata ? [metadata] : [])]
 }
 
 /** Balanced, since DuckDB limits how deep a query nests. */
@@ -104,7 +111,7 @@ async function groupFiles(
   const { layout, table, version } = snapshot
   const groups: FileGroup[] = []
   const others: AddFile[] = []
-  if (demand.select.some(({ expr }) => expr.op !== 'column')) {
+  if (demand.metadata || demand.select.some(({ expr }) => expr.op !== 'column')) {
     for await (const file of files) others.push(file)
     return { groups, others }
   }
@@ -157,16 +164,17 @@ async function stageFiles(
   files: readonly AddFile[],
   pins: Pins,
 ): Promise<string> {
-  const { select, filters, limit = Infinity } = demand
+  const { select, filters, limit = Infinity, metadata } = demand
   async function* rows(predicate: Bound | undefined): AsyncGenerator<Batch> {
-    const query = planQuery(snapshot.layout, { select, predicate })
+    const query = planQuery(snapshot.layout, { select, predicate, rowIds: metadata !== undefined })
+    const options = { signal: pins.signal, lazy: limit < Infinity, positions: metadata !== undefined }
     let count = 0
-    for await (const { batch } of readFiles(snapshot, query, files, { signal: pins.signal, lazy: limit < Infinity })) {
-      yield batch
-      if ((count += batch.length) >= limit) return
+    for await (const read of readFiles(snapshot, query, files, options)) {
+      yield* metadata ? withMetadata(read, select.length, metadata.type, snapshot) : [read.batch]
+      if ((count += read.batch.length) >= limit) return
     }
   }
-  const outputs = select.map(({ name, expr }) => ({ id: name, type: expr.type }))
+  const outputs = outputsOf(demand)
   try {
     return await stage(outputs, rows(filters.length > 0 ? allOf(filters) : undefined), pins)
   } catch (error) {
