@@ -54,6 +54,18 @@ test('merge gives the same table on both engines', async () => {
   expectUnordered(await scan(there).toArray(), await scan(here).toArray())
 })
 
+test('sql runs a script on the cluster, and prints its rows', async () => {
+  const workspace = ['--workspace', tempFolder()]
+  const script = "CREATE TABLE t AS SELECT 1 AS id, 'on ' || typeof(spark_partition_id()) AS note"
+  const args = [MAIN, 'sql', `${script}; SELECT * FROM t`, ...workspace, ...ENGINE, '--format', 'csv']
+  expect((await promisify(execFile)(process.execPath, args)).stdout).toMatch(/id,note\n1,on int\n$/)
+  expect(await silt('sql', 'SELECT * FROM t', ...workspace)).toEqual([{ id: 1, note: 'on int' }])
+  await expect(silt('sql', 'SELECT id / 0 FROM t', ...workspace, ...ENGINE)).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('DIVIDE_BY_ZERO'),
+  })
+})
+
 test('merge creates a missing table', async () => {
   const table = join(tempFolder(), 't')
   const rows = jsonLines({ id: 1, n: 'a' }, { id: 1, n: 'b' })

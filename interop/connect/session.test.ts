@@ -54,12 +54,12 @@ test('one script gives the same table on both engines', async () => {
   expect([actual.schema, actual.properties]).toEqual([expected.schema, expected.properties])
 })
 
-// Each takes Spark some seconds.
-test.runIf(process.env.SILTLAKE_EVERY_STATEMENT)('Spark takes every rewritten statement', async () => {
-  const remote = await open(tempFolder(), inject('engine'))
+test('Spark takes every rewritten statement', async () => {
+  const workspace = tempFolder()
+  const remote = await open(workspace, inject('engine'))
   const statements = [
     "CREATE TABLE t COMMENT 'c' PARTITIONED BY (p) AS SELECT * FROM VALUES (1, 'a'), (:factor, 'b') AS v(id, p)",
-    'CREATE TABLE twin LIKE t',
+    "CREATE TABLE IDENTIFIER('twin') LIKE t",
     'CREATE TABLE c SHALLOW CLONE t@v0',
     "WITH w AS (TABLE t) INSERT OVERWRITE c PARTITION (p = 'a') (id) SELECT id + 10 FROM w",
     'UPDATE t SET t.id = :factor + 1 WHERE id IN (:ids)',
@@ -80,5 +80,11 @@ test.runIf(process.env.SILTLAKE_EVERY_STATEMENT)('Spark takes every rewritten st
     await rowsOf(remote, query),
     [1, 3, 3, 11, 12, 2, 7].map((id) => ({ id })),
   )
-  await rowsOf(remote, "REORG t WHERE p = 'a' APPLY (PURGE)")
+
+  // A fault of Delta's own, which a Spark that is one process hides.
+  const reorg = "REORG t WHERE p = 'b' APPLY (PURGE)"
+  await expect(rowsOf(remote, reorg)).rejects.toThrow(/cannot purge files with REORG.*without an engine/)
+  const local = await open(workspace)
+  await rowsOf(local, reorg)
+  expect(await rowsOf(local, 'SELECT id FROM t ORDER BY id')).toEqual([{ id: 1 }, { id: 3 }])
 })

@@ -33,7 +33,7 @@ export function fromGrpc(error: ServiceError, { authority, secrets, useTls }: Ad
   const place = line && { line: Number(line), position: Number(offset) + Number(!text.includes(`position ${offset}`)) }
   return new DeltaError(
     'SPARK_FAILED',
-    summarize(text) || `Spark failed with ${facts?.get('reason') ?? status[error.code]}`,
+    explained(summarize(text)) || `Spark failed with ${facts?.get('reason') ?? status[error.code]}`,
     {
       ...(condition && { condition }),
       ...(sqlState && { sqlState }),
@@ -47,6 +47,14 @@ export function fromGrpc(error: ServiceError, { authority, secrets, useTls }: Ad
 function summarize(text: string): string {
   const end = text.search(/(?<=SQLSTATE: \w{5}.*);?\n|\n+== SQL|\n\tat /)
   return (end < 0 ? text : text.slice(0, end)).trim().replace(/\s*\n\s*/g, ' ')
+}
+
+/** Delta's code for these asks for a session on the executors, and only the driver has one. */
+function explained(message: string): string {
+  if (!/stage failure.*No active or default Spark session/.test(message)) return message
+  const cause =
+    'Delta Spark cannot purge files with REORG, or drop type widening, where executors are processes of their own'
+  return `${cause}; run it without an engine. ${message}`
 }
 
 /** Present when Spark itself raised the error, as against the network or a proxy. */
