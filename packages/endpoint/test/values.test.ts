@@ -104,6 +104,22 @@ test("a parameter takes its type from where it stands, and the driver's own valu
   expect((await client.query('DELETE FROM t WHERE id = ANY($1)', [['9007199254740995']])).rowCount).toBe(1)
 })
 
+test('a cast reads a parameter that was sent as a string', async () => {
+  const server = await startServer()
+  const client = await server.connect({ types: AS_TEXT })
+  await client.query('CREATE TABLE t (doc VARIANT, point STRUCT<x: INT>, price DECIMAL(30, 2), n INT)')
+  const texts = ['{"k":[1]}', '{"x":1}', '12345678901234567890.12', '7']
+  const insert = parse('INSERT INTO t VALUES ($1::jsonb, $2::json, $3::numeric, $4::int4)', [1043, 1043, 25, 25])
+  const reply = await takeOver(await server.connect())(
+    insert,
+    bind(texts.map((text) => Buffer.from(text))),
+    execute(),
+    SYNC,
+  )
+  expect(reply.errors).toBe('')
+  expect(await rowsOf(client, 'SELECT * FROM t')).toEqual([texts])
+})
+
 test('a value that its column cannot hold is refused, and nothing is written', async () => {
   const client = await (await startServer()).connect()
   await client.query('CREATE TABLE t (n INT, small TINYINT, d DATE, at TIMESTAMP, f DOUBLE, price DECIMAL(4, 2))')

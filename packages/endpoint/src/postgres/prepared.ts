@@ -3,7 +3,7 @@ import { TypedValue } from '@siltlake/expr/internal'
 import { guarded, type OpenSession, StatementContext } from '@siltlake/sql/internal'
 import type { Request, Translated } from './dialect/translate.ts'
 import { markerTypes } from './marker-types.ts'
-import { decodeParameter, needsContext, type Parameter, parameterOf } from './values/decode.ts'
+import { decodeParameter, isText, needsContext, type Parameter, parameterOf } from './values/decode.ts'
 import { violation } from './wire/fields.ts'
 import { isBinary } from './wire/messages.ts'
 
@@ -29,7 +29,7 @@ export class Prepared {
 
   async parameters(session: OpenSession, signal: AbortSignal): Promise<readonly Parameter[]> {
     if (this.#parameters) return this.#parameters
-    const found = this.#oids.some(needsContext)
+    const found = this.#oids.some((oid, at) => this.#isOpen(oid, at))
       ? await this.#typesInContext(session, signal)
       : new Map<number, DataType>()
     const { types, lists } = this.#hints
@@ -37,6 +37,7 @@ export class Prepared {
       const [hinted, placed] = [types.get(at + 1), found?.get(at + 1)]
       // `$1::json` into a struct is read as the struct.
       const wanted = hinted?.kind === 'variant' && placed && placed.kind !== 'string' ? placed : hinted
+      if (wanted && isText(oid)) return { ...parameterOf(oid, undefined), type: wanted }
       return parameterOf(oid, wanted ?? (lists.has(at + 1) ? arrayType(placed ?? { kind: 'string' }) : placed))
     })
     return found ? (this.#parameters = parameters) : parameters
@@ -68,12 +69,17 @@ export class Prepared {
     })
   }
 
+  /** Whether its type depends on where its marker stands. */
+  #isOpen(oid: number, at: number): boolean {
+    return needsContext(oid) || this.#hints.types.get(at + 1)?.kind === 'variant'
+  }
+
   /** Undefined if the statement has a fault, which running it will report. */
   async #typesInContext({ state }: OpenSession, signal: AbortSignal): Promise<Map<number, DataType> | undefined> {
     const request = this.request.kind === 'declare' ? this.request.query : this.request
     if (request.kind !== 'sql') return new Map()
-    const params = this.#oids.map((oid) =>
-      needsContext(oid) ? undefined : new TypedValue(parameterOf(oid, undefined).type, null),
+    const params = this.#oids.map((oid, at) =>
+      this.#isOpen(oid, at) ? undefined : new TypedValue(parameterOf(oid, undefined).type, null),
     )
     try {
       const context = new StatementContext(state, request.parsed, { params, signal })

@@ -2,6 +2,7 @@
 import { getOwn } from '@siltlake/core/internal'
 import { quoteString } from '@siltlake/sql/internal'
 import { isSystemTable } from '../../catalog/system-tables.ts'
+import { type Hints, rewriteCasts } from './casts.ts'
 import { type CatalogFacts, FUNCTIONS, objectCast } from './catalog-functions.ts'
 import { VACANT } from './catalog-shape.ts'
 import { isName, type Node, someNode, split, sqlOf, syntax, value } from './nodes.ts'
@@ -24,8 +25,8 @@ export function isCatalogQuery(nodes: readonly Node[]): boolean {
   })
 }
 
-export function rewriteCatalogQuery(given: readonly Node[], facts: CatalogFacts): Node[] {
-  const nodes = unqualified(given).map((node) => ({ ...node, items: rewriteCatalogQuery(node.items, facts) }))
+export function rewriteCatalogQuery(given: readonly Node[], facts: CatalogFacts, hints: Hints): Node[] {
+  const nodes = unqualified(given).map((node) => ({ ...node, items: rewriteCatalogQuery(node.items, facts, hints) }))
   const out: Node[] = []
   for (let at = 0; at < nodes.length;) {
     const ahead = nodes.slice(at, at + 3)
@@ -33,7 +34,8 @@ export function rewriteCatalogQuery(given: readonly Node[], facts: CatalogFacts)
     if (!taken) out.push(nodes[at])
     at += taken || 1
   }
-  return out
+  // Now, since the call around these nodes may turn them into text.
+  return rewriteCasts(out, hints)
 }
 
 /** Without `pg_catalog.` before anything but a table, and with `OPERATOR(~)` as the bare operator. */

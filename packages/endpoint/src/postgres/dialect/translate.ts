@@ -64,7 +64,7 @@ function requestOf(nodes: readonly Node[], hints: Hints, facts: CatalogFacts): R
   if (!isCatalogQuery(nodes)) return { kind: 'sql', parsed: parse(rewriteCasts(nodes, hints)) }
   const names = outputNames(nodes)
   if (names && findsNothing(nodes)) return { kind: 'nothing', names }
-  return { kind: 'sql', parsed: parse(rewriteCasts(rewriteCatalogQuery(nodes, facts), hints)), names }
+  return { kind: 'sql', parsed: parse(rewriteCatalogQuery(nodes, facts, hints)), names }
 }
 
 function parse(nodes: readonly Node[]): ParsedStatement {

@@ -41,6 +41,11 @@ export function needsContext(oid: number): boolean {
   return !PG_TYPES.some((type) => type.oid === oid && type.delta.kind !== 'variant')
 }
 
+/** A cast reads such a parameter as it would a literal: JDBC writes JSON as `?::jsonb` with a string. */
+export function isText(oid: number): boolean {
+  return PG_TYPES.some((type) => type.oid === oid && type.category === 'S')
+}
+
 /** `oid` is what the client declared, and `wanted` what the marker's place in the statement asks for. */
 export function parameterOf(oid: number, wanted: DataType | undefined): Parameter {
   if (UNKNOWN_OIDS.includes(oid)) {
