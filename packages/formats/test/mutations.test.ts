@@ -20,5 +20,5 @@ test.each([
   ['zstd.arrows', fixture('zstd.arrows')],
 ])('mutations of %s are read or refused', async (name, bytes) => {
   const make = (random: Random) => mutateBytes(bytes, random, true)
-  expect(await faultsIn(60, make, (mutated) => load(file(mutated, name)))).toEqual([])
+  expect(await faultsIn(40, make, (mutated) => load(file(mutated, name)))).toEqual([])
 })

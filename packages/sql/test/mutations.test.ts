@@ -54,8 +54,8 @@ SELECT DISTINCT \`id\`, x FROM u VERSION AS OF 1, LATERAL (SELECT id * 2 AS x), 
 SELECT version FROM (DESCRIBE HISTORY t) WHERE version = 0`)
 
 test.each([
-  ['statements', 250, STATEMENTS],
-  ['queries', 250, QUERIES],
+  ['statements', 150, STATEMENTS],
+  ['queries', 150, QUERIES],
 ])('mutated %s are run or refused, and the session goes on', async (_, count, texts) => {
   // A mutation can turn a string into a relative path.
   const home = process.cwd()

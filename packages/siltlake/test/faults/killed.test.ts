@@ -43,7 +43,7 @@ test.each(Array.from({ length: FAULT_ROUNDS }, (_, round) => round))(
   'writers and a compactor are killed beside a reader, and every acknowledged commit is there once: round %i',
   async (round) => {
     const location = tempFolder()
-    const [kind, features] = Object.entries(TABLES)[(round + 1) % 3]
+    const [kind, features] = Object.entries(TABLES)[round % 3]
     const properties = { ...features, 'delta.checkpointInterval': 4 }
     await write(location, [{ batch: 'tally', part: 0, n: 0 }], { partitionBy: ['part'], properties })
 

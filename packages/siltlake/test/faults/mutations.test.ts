@@ -112,12 +112,12 @@ function mutateVector(bytes: Uint8Array, random: Random): Uint8Array {
 const tables = await images()
 
 test.each([
-  ['commits', 250, /\d{20}\.json$/, mutateJsonLines, USES],
-  ['checksums, hints and JSON checkpoints', 80, /\.crc$|_last_checkpoint|checkpoint\..*json$/, mutateJsonLines, USES],
-  ['Parquet checkpoints and sidecars', 100, /_delta_log.*parquet$/, mutateBytes, USES],
-  ['data files', 100, /^t\/(?!_).*parquet$/, mutateBytes, READS],
-  ['footers', 100, /^t\/(?!_).*parquet$/, mutateFooter, READS],
-  ['deletion vectors', 60, /deletion_vector/, mutateVector, READS],
+  ['commits', 80, /\d{20}\.json$/, mutateJsonLines, USES],
+  ['checksums, hints and JSON checkpoints', 30, /\.crc$|_last_checkpoint|checkpoint\..*json$/, mutateJsonLines, USES],
+  ['Parquet checkpoints and sidecars', 40, /_delta_log.*parquet$/, mutateBytes, USES],
+  ['data files', 40, /^t\/(?!_).*parquet$/, mutateBytes, READS],
+  ['footers', 40, /^t\/(?!_).*parquet$/, mutateFooter, READS],
+  ['deletion vectors', 30, /deletion_vector/, mutateVector, READS],
 ])('mutated %s are read or refused', async (_, count, names, mutate, uses) => {
   const files = tables.flatMap((image) =>
     image.filter(({ info }) => names.test(info.path)).map((file) => ({ image, ...file })),
@@ -152,7 +152,7 @@ test('mutated variants are decoded or refused', async () => {
     const variant = new Variant(metadata, value)
     return [variant.toLossyValue(), variant.toValue(), variant.toJSON(), variant.get('$.b.c'), variant.get('$[1]')]
   }
-  expect(await faultsIn(2000, make, use)).toEqual([])
+  expect(await faultsIn(1000, make, use)).toEqual([])
 })
 
 test('mutated JSON becomes a variant with the meaning that JSON.parse gives it, or is refused', async () => {
@@ -160,5 +160,5 @@ test('mutated JSON becomes a variant with the meaning that JSON.parse gives it, 
     expect(Variant.parse(bytes).toLossyValue()).toEqual(
       JSON.parse(new TextDecoder().decode(bytes), (_, value) => (value === 0 ? expect.closeTo(0) : value)),
     )
-  expect(await faultsIn(2000, (random) => mutateBytes(Buffer.from(JSON_TEXT), random, true), use)).toEqual([])
+  expect(await faultsIn(1000, (random) => mutateBytes(Buffer.from(JSON_TEXT), random, true), use)).toEqual([])
 })

@@ -21,13 +21,13 @@ import { vi } from 'vitest'
 const VECTORS_AND_FEED = { 'delta.enableDeletionVectors': true, 'delta.enableChangeDataFeed': true }
 
 export const TABLES = {
-  Iceberg: { ...VECTORS_AND_FEED, 'delta.universalFormat.enabledFormats': 'iceberg' },
   'deletion vectors, change feed and V2 checkpoints': {
     ...VECTORS_AND_FEED,
     'delta.checkpointPolicy': 'v2',
     'delta.enableInCommitTimestamps': true,
   },
   plain: {},
+  Iceberg: { ...VECTORS_AND_FEED, 'delta.universalFormat.enabledFormats': 'iceberg' },
 }
 
 export const rowsOf = (...ids: number[]) => ids.map((id) => ({ id, n: 1, p: id % 2 ? 'odd' : 'even' }))
@@ -76,7 +76,6 @@ const MORE_OPERATIONS: Record<string, Operation> = {
 }
 
 export const OPERATIONS: Record<string, Operation> = {
-  append: { run: (table, options) => write(table, rowsOf(10, 11), { ...options, txn }) },
   MERGE: {
     run: (table, options) =>
       merge(table, rowsOf(3, 4, 12), {
@@ -88,13 +87,14 @@ export const OPERATIONS: Record<string, Operation> = {
       }),
   },
   checkpoint: { run: (table, options) => checkpoint(table, options) },
+  append: { run: (table, options) => write(table, rowsOf(10, 11), { ...options, txn }) },
   'log clean-up': { run: (table, options) => checkpoint(table, options), days: 40 },
   OPTIMIZE: { run: (table, options) => optimize(table, options) },
   VACUUM: { run: (table, options) => vacuum(table, options), days: 10 },
+  RESTORE: { run: (table, options) => restore(table, { ...options, version: 1 }), replaces: true },
   'deep clone': {
     run: (table, options, storage) => clone(table, deltaTable('copy', { storage }), { ...options, replace: true }),
     target: 'copy',
   },
-  RESTORE: { run: (table, options) => restore(table, { ...options, version: 1 }), replaces: true },
   ...(FAULT_ROUNDS > 1 && MORE_OPERATIONS),
 }
