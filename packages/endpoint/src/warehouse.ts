@@ -1,4 +1,5 @@
 import { DeltaError } from '@siltlake/core/internal'
+import { SharedLog } from '@siltlake/log/internal'
 import {
   type AccessControl,
   accessControl,
@@ -19,7 +20,9 @@ import { Logins } from './logins.ts'
 import { Metrics } from './metrics.ts'
 import type { ServeOptions } from './serve.ts'
 
-/** What the two protocols share: principals, limits, sessions, and one query engine. */
+const MOST_LOGS = 64
+
+/** What the two protocols share: principals, limits, sessions, the tables' logs, and one query engine. */
 export class Warehouse {
   readonly access: AccessControl
   readonly limits: EndpointLimits
@@ -29,6 +32,8 @@ export class Warehouse {
   readonly #options: ServeOptions
   readonly #sessions = new Set<OpenSession>()
   readonly #jobs = new Set<Job>()
+  /** By location, the last used last. */
+  readonly #logs = new Map<string, SharedLog>()
   #taken = 0
   #engine: Promise<QueryEngine> | undefined
   #idleTimer: NodeJS.Timeout | undefined
@@ -109,6 +114,7 @@ export class Warehouse {
     const { workspace, config } = this.#options
     const host: Host = {
       engine: () => (this.#engine ??= loadEngine()),
+      sharedLog: (location) => this.#sharedLog(location),
       systemTable: (reference, context) => systemTable(reference, { context, database }),
     }
     const job = this.startJob()
@@ -117,7 +123,16 @@ export class Warehouse {
     return job.run(this.limits.statementSeconds * 1000, open).finally(() => job.end())
   }
 
+  #sharedLog(location: string): SharedLog {
+    const log = this.#logs.get(location) ?? new SharedLog()
+    this.#logs.delete(location)
+    this.#logs.set(location, log)
+    if (this.#logs.size > MOST_LOGS) this.#logs.delete(this.#logs.keys().next().value as string)
+    return log
+  }
+
   async #rest(): Promise<void> {
+    this.#logs.clear()
     const engine = this.#engine
     this.#engine = undefined
     for (const { state } of this.#sessions) state.forgetTables()

@@ -4,7 +4,7 @@ import type pg from 'pg'
 import Cursor from 'pg-cursor'
 import { expect, test, vi } from 'vitest'
 import { ENDLESS, failsWith, FLOOD, jsonOf, rowsOf, type Server, startServer } from './server.ts'
-import { cancel } from './wire.ts'
+import { cancel, say } from './wire.ts'
 
 function lastWords(client: pg.Client): Promise<Error> {
   return new Promise((resolve) => client.once('error', resolve))
@@ -130,6 +130,7 @@ test('an idle server frees its engine, but not under a cursor, and its connectio
 
 test('closing lets running statements finish, and takes no new ones', async () => {
   const server = await startServer({ limits: { drainSeconds: 600 } })
+  const silent = say(server.endpoint.pgPort, Buffer.alloc(0))
   const [idle, reader] = [await server.connect(), await server.connect()]
   const cursor = reader.query(new Cursor('SELECT * FROM range(20000)'))
   await cursor.read(1)
@@ -137,6 +138,7 @@ test('closing lets running statements finish, and takes no new ones', async () =
   const [ended, closed] = [lastWords(idle), vi.fn<() => void>()]
   const closing = server.endpoint.close().then(closed)
   expect(await ended).toMatchObject({ code: '57P01' })
+  expect(await silent).toContain('shutting down')
   await failsWith(server.connect(), 'ECONNREFUSED')
   expect(closed).not.toHaveBeenCalled()
   expect(await cursor.read(20_000)).toHaveLength(19_999)

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { sqlSession } from '@siltlake/sql'
 import { expect, test } from 'vitest'
 import { failsWith, jsonOf, PASSWORD, rowsOf, startServer } from './server.ts'
 
@@ -19,6 +21,39 @@ test("a connection's settings, schema and temporary views are its own", async ()
   expect(await rowsOf(one, state)).toEqual([['default', '']])
   await failsWith(one.query('SELECT * FROM v'), '42P01')
   expect(await rowsOf(one, `SET ${NOTE}`)).toEqual(await rowsOf(other, `SET ${NOTE}`))
+})
+
+test('sessions that write at once lose nothing, and each commit has its own user and settings', async () => {
+  const server = await startServer()
+  const admin = await server.connect()
+  await admin.query(
+    `CREATE TABLE t (writer STRING); CREATE USER ann PASSWORD '${PASSWORD}'; GRANT ALL PRIVILEGES ON SCHEMA default TO ann`,
+  )
+  const writers = ['admin 1', 'ann 2', 'admin 3', 'ann 4', 'admin 5', 'ann 6']
+  const write = async (writer: string): Promise<void> => {
+    const client = await server.connect({ user: writer.split(' ')[0] })
+    await client.query(`SET ${NOTE} = ${writer.at(-1)}`)
+    for (const _ of [1, 2]) await client.query('INSERT INTO t VALUES ($1)', [writer])
+  }
+  await Promise.all(writers.map(write))
+  const expected = [...writers, ...writers].sort()
+  expect((await rowsOf(admin, 'SELECT * FROM t ORDER BY 1')).flat()).toEqual(expected)
+  const { rows } = await admin.query('DESCRIBE HISTORY t LIMIT 12')
+  expect(rows.map(({ userName, userMetadata }) => `${userName} ${userMetadata}`).sort()).toEqual(expected)
+})
+
+test('sessions see what another program does to a table, even when it makes it anew', async () => {
+  const server = await startServer()
+  const [one, other, location] = [await server.connect(), await server.connect(), `${server.workspace}/outside`]
+  const outside = await sqlSession({ workspace: server.workspace })
+  await one.query(`CREATE TABLE t LOCATION '${location}' AS SELECT 1 AS id; INSERT INTO t VALUES (2)`)
+  await outside.execute('DELETE FROM t WHERE id = 1')
+  expect(await rowsOf(other, 'SELECT * FROM t')).toEqual([[2]])
+  rmSync(location, { recursive: true })
+  await outside.execute(`CREATE TABLE delta.\`${location}\` AS SELECT 'new' AS name`)
+  await outside.close()
+  await one.query("INSERT INTO t VALUES ('newer')")
+  expect(await rowsOf(other, 'SELECT * FROM t ORDER BY 1')).toEqual([['new'], ['newer']])
 })
 
 test('a setting takes effect or is refused', async () => {

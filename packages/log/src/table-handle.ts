@@ -15,10 +15,11 @@ import { checkDeclaredSchema, schemaOption } from './declared-schema.ts'
 import { versionAtTime } from './history/commit-times.ts'
 import { foreignIcebergTable, hasIcebergMetadata } from './iceberg/foreign-table.ts'
 import { loadVersion, tableNotFound } from './segment/load.ts'
+import { SharedLog } from './shared-log.ts'
 import { TableSnapshot } from './snapshot.ts'
 import { TableRoot } from './table-root.ts'
 import type { DeltaTable, TableOptions, VersionOptions } from './table.ts'
-import { CommitQueue } from './transaction/commit-queue.ts'
+import type { CommitQueue } from './transaction/commit-queue.ts'
 import type { Hook } from './transaction/upkeep.ts'
 
 export const TABLE_BRAND: unique symbol = Symbol.for('siltlake.DeltaTable')
@@ -38,20 +39,22 @@ export class TableHandle implements DeltaTable {
   readonly declaredSchema: StructType | undefined
   readonly hooks: readonly Hook[]
   readonly deferUpkeep: boolean
-  readonly commits: CommitQueue = new CommitQueue()
+  readonly shared: SharedLog
+  readonly commits: CommitQueue
   /** Whom a server writes for. Commits record it. */
   userName: string | undefined
   readonly #maxStaleness: number
-  #current: { readonly snapshot: TableSnapshot | undefined; readonly asOf: number } | undefined
   readonly #upkeep = new Set<Promise<void>>()
   #warnings: Warning[] = []
 
-  constructor(location: string, options: TableOptions<unknown, unknown>) {
+  constructor(location: string, options: TableOptions<unknown, unknown>, shared: SharedLog = new SharedLog()) {
     checkOptions('deltaTable', options, ['schema', 'storage', 'config', 'hooks', 'maxStaleness', 'deferUpkeep'])
     if (options.maxStaleness !== Infinity) checkCount('maxStaleness', options.maxStaleness)
     checkExtensions(options)
     this.root = new TableRoot(resolveLocation(location, options.storage))
     this.location = this.root.location
+    this.shared = shared
+    this.commits = shared.commits
     this.session = toSession(options.config)
     this.declaredSchema = schemaOption(options.schema)
     this.hooks = [...(options.hooks ?? [])]
@@ -94,14 +97,14 @@ export class TableHandle implements DeltaTable {
   async latest({ signal, fresh }: LatestOptions = {}): Promise<TableSnapshot | undefined> {
     this.#begin(signal)
     const asOf = performance.now()
-    const before = this.#current
+    const before = this.shared.current
     const previous = before?.snapshot
-    if (previous && !fresh && asOf - before.asOf < this.#maxStaleness) return previous
+    if (before && previous?.table === this && !fresh && asOf - before.asOf < this.#maxStaleness) return previous
     const loaded = await loadVersion(this.root, { previous, shards: this.shards, signal })
     const snapshot = loaded && new TableSnapshot(this, loaded, previous)
     // A slow refresh must not replace a newer version that another one, or a commit, has found meanwhile.
-    const newer = (snapshot?.version ?? -1) > (this.#current?.snapshot?.version ?? -1)
-    if (this.#current === before || newer) this.#current = { snapshot, asOf }
+    const newer = (snapshot?.version ?? -1) > (this.shared.current?.snapshot?.version ?? -1)
+    if (this.shared.current === before || newer) this.shared.current = { snapshot, asOf }
     return snapshot
   }
 
@@ -135,8 +138,8 @@ export class TableHandle implements DeltaTable {
 
   /** Takes note of a version that this handle has just committed. */
   adopt(snapshot: TableSnapshot): void {
-    if (snapshot.version > (this.#current?.snapshot?.version ?? -1))
-      this.#current = { snapshot, asOf: performance.now() }
+    if (snapshot.version > (this.shared.current?.snapshot?.version ?? -1))
+      this.shared.current = { snapshot, asOf: performance.now() }
   }
 
   defer(upkeep: Promise<Warning[]>): void {

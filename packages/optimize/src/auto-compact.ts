@@ -6,7 +6,7 @@ import {
   AUTO_COMPACT_HOOK,
   ofKind,
   partitionKey,
-  type TableHandle,
+  type SharedLog,
   type TableSnapshot,
 } from '@siltlake/log/internal'
 import { planCompaction } from './plan-compaction.ts'
@@ -26,8 +26,8 @@ const MAX_FILE_SIZE = 'spark.databricks.delta.autoCompact.maxFileSize'
 const MOST_PARTITIONS = 128
 
 /** Spares a handle that writes again and again from listing the table each time. */
-const censuses = new WeakMap<TableHandle, Census>()
-const running = new WeakSet<TableHandle>()
+const censuses = new WeakMap<SharedLog, Census>()
+const running = new WeakSet<SharedLog>()
 
 /**
  * After a write to a table that has auto compaction on, merges the small files of the partitions that it wrote to, once
@@ -47,7 +47,7 @@ async function compactAfter({ actions, signal, ...event }: CommitEvent): Promise
     : { bytes: getSetting(table.session, MAX_FILE_SIZE), reason: MAX_FILE_SIZE }
   const smallBytes = targetSize.bytes / 2
   const least = Math.max(2, getSetting(table.session, 'spark.databricks.delta.autoCompact.minNumFiles'))
-  if ((snapshot.knownTotals?.numFiles ?? Infinity) < least || running.has(table)) return []
+  if ((snapshot.knownTotals?.numFiles ?? Infinity) < least || running.has(table.shared)) return []
 
   const added = ofKind(actions, 'add')
   const touched = new Set(added.map((file) => partitionKey(layout, file)))
@@ -65,7 +65,7 @@ async function compactAfter({ actions, signal, ...event }: CommitEvent): Promise
   }
   const counts = advanceCensus(snapshot, smallBytes, added)
   if (counts && [...touched].every((key) => (counts.get(key) ?? 0) < least)) return []
-  running.add(table)
+  running.add(table.shared)
   try {
     return (await runJob(table, job, { signal })).warnings
   } catch (error) {
@@ -73,7 +73,7 @@ async function compactAfter({ actions, signal, ...event }: CommitEvent): Promise
     if (isConflict(error) || hasCode(error, 'ABORTED')) return []
     throw error
   } finally {
-    running.delete(table)
+    running.delete(table.shared)
   }
 }
 
@@ -93,7 +93,7 @@ async function smallFiles(
   for await (const page of snapshot.filePages(signal)) pages.push(page.filter((file) => isSmall(file, smallBytes)))
   const small = groupBy(pages.flat(), (file) => partitionKey(layout, file))
   const counts = new Map(Array.from(small, ([key, { length }]) => [key, length]))
-  censuses.set(table, { id, version, smallBytes, counts })
+  censuses.set(table.shared, { id, version, smallBytes, counts })
   return small
 }
 
@@ -103,12 +103,12 @@ function advanceCensus(
   smallBytes: number,
   added: readonly AddFile[],
 ): Census['counts'] | undefined {
-  const census = censuses.get(table)
+  const census = censuses.get(table.shared)
   if (census?.id !== id || census.version !== version - 1 || census.smallBytes !== smallBytes) return undefined
   for (const file of added.filter((each) => isSmall(each, smallBytes))) {
     const key = partitionKey(layout, file)
     census.counts.set(key, (census.counts.get(key) ?? 0) + 1)
   }
-  censuses.set(table, { ...census, version })
+  censuses.set(table.shared, { ...census, version })
   return census.counts
 }

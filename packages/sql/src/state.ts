@@ -38,7 +38,9 @@ export class SessionState {
   /** For the gate alone. The handles last used are kept, so that a statement reads only what is new in a log. */
   handle(place: Place): TableHandle {
     const location = displayPlace(place)
-    const handle = this.#handles.get(location) ?? new TableHandle(location, { config: this.config, hooks: this.#hooks })
+    const [kept, shared] = [this.#handles.get(location), this.host?.sharedLog(location)]
+    const isCurrent = kept !== undefined && kept.shared === (shared ?? kept.shared)
+    const handle = isCurrent ? kept : new TableHandle(location, { config: this.config, hooks: this.#hooks }, shared)
     handle.userName = this.guard.user
     this.#handles.delete(location)
     this.#handles.set(location, handle)

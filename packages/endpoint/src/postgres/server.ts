@@ -3,7 +3,7 @@ import { createServer, type Server, type Socket } from 'node:net'
 import type { SecureContext } from 'node:tls'
 import { DeltaError } from '@siltlake/core/internal'
 import type { Identity, OpenSession } from '@siltlake/sql/internal'
-import { refusal } from '../errors.ts'
+import { refusal, shuttingDown } from '../errors.ts'
 import { causeOf } from '../job.ts'
 import type { Warehouse } from '../warehouse.ts'
 import { Backend } from './backend.ts'
@@ -24,6 +24,8 @@ export class PostgresServer {
   readonly #warehouse: Warehouse
   readonly #tls: SecureContext | undefined
   readonly #sockets = new Set<Socket>()
+  /** Those that have not logged in. */
+  readonly #arriving = new Set<Channel>()
   readonly #clients = new Map<number, { secret: number; backend: Backend; conversation: Conversation }>()
 
   constructor(warehouse: Warehouse, tls: SecureContext | undefined) {
@@ -36,6 +38,7 @@ export class PostgresServer {
 
   /** Resolves when the last client has been answered and let go. */
   close(): Promise<void> {
+    for (const channel of this.#arriving) channel.stop(shuttingDown())
     for (const { conversation } of this.#clients.values()) conversation.drain()
     return new Promise((resolve) => this.listener.close(() => resolve()))
   }
@@ -62,6 +65,7 @@ export class PostgresServer {
   async #greet(channel: Channel): Promise<(Login & { identity: Identity }) | undefined> {
     const expire = (): void => channel.stop(refusal('LIMIT_EXCEEDED', '57014', 'Logging in took too long'))
     const timer = setTimeout(expire, LOGIN_MILLIS)
+    this.#arriving.add(channel)
     try {
       const request = await readStartup(channel, this.#tls)
       if ('user' in request) return { ...request, identity: await logIn(channel, request.user, this.#warehouse) }
@@ -71,6 +75,7 @@ export class PostgresServer {
       return undefined
     } finally {
       clearTimeout(timer)
+      this.#arriving.delete(channel)
     }
   }
 
