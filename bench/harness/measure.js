@@ -97,11 +97,16 @@ function median(values) {
 /**
  * @param {Outcome} outcome
  * @param {Remote} tables
- * @returns {Promise<Pick<EngineReport, 'digest' | 'tableBytes' | 'limits'>>}
+ * @returns {Promise<Pick<EngineReport, 'digest' | 'tableBytes' | 'limits' | 'figures'>>}
  */
 async function digestOf(outcome, tables) {
   return 'value' in outcome
-    ? { digest: JSON.stringify(outcome.value), tableBytes: outcome.bytes, limits: outcome.limits }
+    ? {
+        digest: JSON.stringify(outcome.value),
+        tableBytes: outcome.bytes,
+        limits: outcome.limits,
+        figures: outcome.figures,
+      }
     : tables.call('digest', outcome)
 }
 

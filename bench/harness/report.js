@@ -36,7 +36,9 @@ export function formatReport({ name, description, engines, mismatches }) {
   const lines = rows.map(([engine, time, peak, ratio, target]) =>
     `  ${engine.padEnd(nameWidth)} ${time.padStart(10)} ${peak.padStart(10)} ${ratio.padStart(7)}  ${target}`.trimEnd(),
   )
-  for (const { name: engine, layout } of engines) {
+  for (const { name: engine, layout, figures } of engines) {
+    const measured = Object.entries(figures ?? {}).map(([figure, value]) => `${figure} ${value.toFixed(0)}`)
+    if (figures) lines.push(`  ${engine}: ${measured.join('; ')}`)
     if (!layout) continue
     const shares = Object.entries(layout.skipped).map(([column, share]) => `${percent(share)} by ${column}`)
     lines.push(`  ${engine} made ${layout.files} files; a 1% range skips ${shares.join(', ')}`)

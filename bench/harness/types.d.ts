@@ -23,7 +23,10 @@ export interface Engine {
 }
 
 /** What a run made: the location of a Delta table, an Arrow IPC file, or any JSON with a size to compare. */
-export type Outcome = { table: string } | { arrow: string } | { value: unknown; bytes?: number; limits?: Limit[] }
+export type Outcome =
+  | { table: string }
+  | { arrow: string }
+  | { value: unknown; bytes?: number; limits?: Limit[]; figures?: Record<string, number> }
 
 type Operation<Result> = (folder: string) => Promise<Result>
 
@@ -84,6 +87,8 @@ export interface EngineReport {
   digest: string
   /** What the workload measured itself. */
   limits?: Limit[]
+  /** The same, where it has no target. */
+  figures?: Record<string, number>
   tableBytes?: number
   /** How many files its table has, and by column the mean share of them that a 1% range skips. */
   layout?: { files: number; skipped: Record<string, number> }
