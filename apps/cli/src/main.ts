@@ -2,6 +2,7 @@ import { constants } from 'node:os'
 import { formatError, UsageError } from './output/messages.ts'
 import { ClosedPipe, processTerminal } from './output/terminal.ts'
 import { formatIn, runProgram } from './program.ts'
+import { widenThreadPool } from './thread-pool.ts'
 
 /** How long an interrupted command has to clean up. */
 const GRACE_MILLIS = 5000
@@ -10,6 +11,7 @@ const GRACE_MILLIS = 5000
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true'
 
 const args = process.argv.slice(2)
+if (args.includes('serve')) widenThreadPool()
 const asJson = /^jsonl?$/.test(formatIn(args) ?? '')
 const controller = new AbortController()
 const terminal = processTerminal(controller.signal, asJson)

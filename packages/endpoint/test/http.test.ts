@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { ENDLESS, FLOOD, jsonOf, PASSWORD, startServer } from './server.ts'
 
 const ARROW = 'application/vnd.apache.arrow.stream'
-const FAILS_LATE = 'SELECT id, 1 DIV (900000 - id) AS n FROM range(1000000)'
+const FAILS_LATE = "SELECT 1 DIV (30000 - id) AS n, concat(id, repeat('x', 1000)) AS padding FROM range(40000)"
 
 test('a statement takes exact parameters, and gives exact JSON', async () => {
   const { statement } = await startServer()

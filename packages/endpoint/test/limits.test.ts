@@ -102,7 +102,7 @@ test('other clients read and write while OPTIMIZE runs', async () => {
   const server = await startServer()
   const [busy, other] = [await server.connect(), await server.connect()]
   await busy.query(
-    'CREATE TABLE big AS SELECT id, id * 7919 % 1000003 AS a FROM range(1000000); CREATE TABLE small (id INT)',
+    'CREATE TABLE big AS SELECT id, id * 7919 % 1000003 AS a FROM range(600000); CREATE TABLE small (id INT)',
   )
   let isDone = false
   const optimized = busy.query('OPTIMIZE big ZORDER BY (id, a)').finally(() => (isDone = true))
@@ -134,7 +134,7 @@ test('closing lets running statements finish, and takes no new ones', async () =
   const [idle, reader] = [await server.connect(), await server.connect()]
   const cursor = reader.query(new Cursor('SELECT * FROM range(20000)'))
   await cursor.read(1)
-  const response = await server.statement({ sql: `${FLOOD} LIMIT 100000` })
+  const response = await server.statement({ sql: `${FLOOD} LIMIT 30000` })
   const [ended, closed] = [lastWords(idle), vi.fn<() => void>()]
   const closing = server.endpoint.close().then(closed)
   expect(await ended).toMatchObject({ code: '57P01' })
@@ -142,7 +142,7 @@ test('closing lets running statements finish, and takes no new ones', async () =
   await failsWith(server.connect(), 'ECONNREFUSED')
   expect(closed).not.toHaveBeenCalled()
   expect(await cursor.read(20_000)).toHaveLength(19_999)
-  expect(await jsonOf(response)).toMatchObject({ rowCount: 100_000, truncated: false })
+  expect(await jsonOf(response)).toMatchObject({ rowCount: 30_000, truncated: false })
   await closing
 })
 

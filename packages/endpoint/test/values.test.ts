@@ -120,6 +120,23 @@ test('a cast reads a parameter that was sent as a string', async () => {
   expect(await rowsOf(client, 'SELECT * FROM t')).toEqual([texts])
 })
 
+test("columns may be defined with PostgreSQL's names of types", async () => {
+  const client = await (await startServer()).connect()
+  await client.query(`
+    CREATE TABLE default.t (id int8 NOT NULL, text text, ratio double precision, doc jsonb, at timestamp with time zone,
+      tags text[], price numeric(5, 2), pairs MAP<STRING, INT>) TBLPROPERTIES (a = 'text');
+    ALTER TABLE t ADD COLUMN bytes bytea; ALTER TABLE t ADD COLUMNS (ok bool, name varchar);
+    CREATE TABLE u AS (SELECT id name, id text FROM t)`)
+  const columns =
+    "SELECT concat(column_name, ' ', full_data_type) FROM information_schema.columns ORDER BY table_name, ordinal_position"
+  expect((await rowsOf(client, columns)).join(', ')).toBe(
+    'id bigint, text string, ratio double, doc variant, at timestamp, tags array<string>, price decimal(5,2), ' +
+      'pairs map<string,int>, bytes binary, ok boolean, name string, name bigint, text bigint',
+  )
+  for (const change of ['ADD COLUMN n numeric', 'ADD COLUMNS (a INT, n numeric)', 'ALTER COLUMN price TYPE numeric'])
+    await failsWith(client.query(`ALTER TABLE t ${change}`), '0A000', 'precision and scale')
+})
+
 test('a value that its column cannot hold is refused, and nothing is written', async () => {
   const client = await (await startServer()).connect()
   await client.query('CREATE TABLE t (n INT, small TINYINT, d DATE, at TIMESTAMP, f DOUBLE, price DECIMAL(4, 2))')

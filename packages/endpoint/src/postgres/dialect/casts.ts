@@ -4,7 +4,7 @@ import { sqlTypeName } from '@siltlake/expr/internal'
 import { unsupported } from '../../errors.ts'
 import { parseBytea } from '../values/decode.ts'
 import { type PgType, typeNamed } from '../values/types.ts'
-import { group, isName, type Node, split, syntax, value } from './nodes.ts'
+import { group, type Node, syntax, value } from './nodes.ts'
 
 /** What a statement's text says of its markers, by their numbers. */
 export interface Hints {
@@ -20,7 +20,7 @@ interface Target {
   readonly length: number
 }
 
-const BARE_NUMERIC = 'NUMERIC alone would be DECIMAL(10, 0) and lose digits; give its precision and scale'
+export const BARE_NUMERIC = 'NUMERIC alone would be DECIMAL(10, 0) and lose digits; give its precision and scale'
 /** Spark has these names too, and they keep its meaning. */
 const SHARED = ['timestamp', 'date', 'boolean', 'smallint', 'integer', 'bigint', 'real']
 
@@ -44,19 +44,6 @@ export function rewriteCasts(nodes: readonly Node[], hints: Hints): Node[] {
   return out
 }
 
-/** Refuses a column of the type NUMERIC, which in PostgreSQL holds any number. */
-export function checkColumnTypes(nodes: readonly Node[]): void {
-  if (nodes[0].key !== 'CREATE' && nodes[0].key !== 'ALTER') return
-  const columns = [nodes, ...nodes.flatMap(({ items }) => (items[0]?.key === 'SELECT' ? [] : split(items, ',')))]
-  const isBare = (list: readonly Node[], at: number): boolean =>
-    list[at]?.key === 'NUMERIC' && list[at + 1]?.key !== '('
-  const isAdded =
-    nodes[0].key === 'ALTER' &&
-    isBare(nodes, nodes.length - 1) &&
-    !['TO', 'COLUMN'].includes(nodes[nodes.length - 2].key)
-  if (isAdded || columns.some((list) => isName(list[0]) && isBare(list, 1))) throw unsupported(BARE_NUMERIC)
-}
-
 /** `x AS type` as `x::type`, if the type is one of ours to rewrite. */
 function asOperator(items: readonly Node[]): Node[] | undefined {
   const at = items.findLastIndex(({ key }) => key === 'AS')
@@ -64,7 +51,8 @@ function asOperator(items: readonly Node[]): Node[] | undefined {
   return [at === 1 ? items[0] : group(items.slice(0, at)), syntax('::'), ...items.slice(at + 1)]
 }
 
-function readTarget(nodes: readonly Node[], start: number): Target | undefined {
+/** The type of PostgreSQL's that is named from `start` on, unless Spark reads it too. */
+export function readTarget(nodes: readonly Node[], start: number): Target | undefined {
   for (let words = 4; words > 0; words--) {
     const named = nodes.slice(start, start + words)
     const name = named.map(({ key }) => key.toLowerCase()).join(' ')

@@ -1,9 +1,10 @@
 import { DeltaError } from '@siltlake/core/internal'
 import { type ParsedStatement, parseScript } from '@siltlake/sql/internal'
 import { unsupported } from '../../errors.ts'
-import { checkColumnTypes, type Hints, rewriteCasts } from './casts.ts'
+import { type Hints, rewriteCasts } from './casts.ts'
 import { type CatalogFacts, isCatalogQuery, rewriteCatalogQuery } from './catalog-query.ts'
 import { findsNothing, outputNames } from './catalog-shape.ts'
+import { rewriteColumnTypes } from './column-types.ts'
 import { type Command, type Declaration, readCommand, readDeclaration } from './commands.ts'
 import { type Node, someNode, sqlOf, toNodes } from './nodes.ts'
 import { requote } from './quoting.ts'
@@ -60,8 +61,7 @@ function requestOf(nodes: readonly Node[], hints: Hints, facts: CatalogFacts): R
   }
   if (first === 'COPY' && nodes[1]?.key !== 'INTO')
     throw unsupported("PostgreSQL's COPY is not supported; use INSERT or COPY INTO, and SELECT to read")
-  checkColumnTypes(nodes)
-  if (!isCatalogQuery(nodes)) return { kind: 'sql', parsed: parse(rewriteCasts(nodes, hints)) }
+  if (!isCatalogQuery(nodes)) return { kind: 'sql', parsed: parse(rewriteCasts(rewriteColumnTypes(nodes), hints)) }
   const names = outputNames(nodes)
   if (names && findsNothing(nodes)) return { kind: 'nothing', names }
   return { kind: 'sql', parsed: parse(rewriteCatalogQuery(nodes, facts, hints)), names }
