@@ -5,6 +5,8 @@ import { startNode, startPython } from './processes.js'
 /** @import { Check, Engine, EngineReport, Outcome, Remote, Report, Workload } from './types.js' */
 
 const RUNS = 5
+/** Up to this scale a workload is only being checked, and one run after the warm-up will do. */
+const CHECKING_SCALE = 0.01
 /** How much larger than the baseline's a written table may be. */
 const SIZE_TARGET = 1.1
 
@@ -36,7 +38,7 @@ export async function measure(name, { folder, scale, tables }) {
     for (const { engine, remote } of entrants) {
       await remote.call('load', engine.peer ?? name, { ...params, ...service?.params, ...engine.params })
     }
-    const [warmUps, counted] = workload.once ? [0, 1] : [1, RUNS]
+    const [warmUps, counted] = workload.once ? [0, 1] : [1, scale > CHECKING_SCALE ? RUNS : 1]
     for (let round = -warmUps; round < counted; round++) {
       for (const { engine, remote, output, runs, counts } of entrants) {
         rmSync(output, { recursive: true, force: true })
@@ -45,8 +47,10 @@ export async function measure(name, { folder, scale, tables }) {
         // Otherwise an engine's own fsync would wait for the copy, and for what the last engine left unsynced.
         spawnSync('sync')
         const seconds = await remote.call('run', output)
-        if (round >= 0) runs.push(seconds)
-        if (service) counts.push(service.takeRequests())
+        const requests = service?.takeRequests()
+        if (round < 0) continue
+        runs.push(seconds)
+        if (requests !== undefined) counts.push(requests)
       }
     }
     for (const { engine, remote, output, runs, counts } of entrants) {
