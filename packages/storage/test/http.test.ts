@@ -56,7 +56,7 @@ test('has no more requests in flight than it is allowed', async () => {
   let [open, most] = [0, 0]
   web.intercept = (_, __, serve) => {
     most = Math.max(most, ++open)
-    setTimeout(() => (open--, serve()), 5)
+    setTimeout(() => (open--, void serve()), 5)
   }
   const store = httpStore(web.url, { concurrency: 3 })
   await Promise.all(Array.from({ length: 12 }, () => store.stat('a')))

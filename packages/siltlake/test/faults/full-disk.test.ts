@@ -18,7 +18,7 @@ test.skipIf(process.platform === 'win32')(
     const rows = Array.from({ length: 200 }, (_, id) => ({ id, text: noise(1000) }))
     await write(location, rows.slice(0, 100), { properties: { 'delta.checkpointInterval': 2, note: noise(100_000) } })
     await write(location, rows.slice(100))
-    const files = () => readdirSync(location, { recursive: true }).sort()
+    const files = () => readdirSync(location, { recursive: true, encoding: 'utf8' }).sort()
     const before = files()
 
     // The shell counts in blocks of 512 bytes.
