@@ -42,8 +42,8 @@ def check_values(connection: psycopg.Connection) -> None:
         assert connection.execute(query, (ROW[6], ROW[2], ROW[1], [1, KEY])).fetchone() == (2,)
     composed = sql.SQL("SELECT {} FROM t WHERE name = {} LIMIT 1").format(sql.Identifier("day"), ROW[1])
     assert connection.execute(composed).fetchall() == [(ROW[5],)]
-    literals = psycopg.ClientCursor(connection).execute(f"SELECT {', '.join(['%s'] * 7)}", (*ROW[:3], *ROW[4:7], ROW[8]))
-    assert literals.fetchone() == (*ROW[:3], *ROW[4:7], ROW[8])
+    plain = (*ROW[:3], *ROW[4:7], ROW[8])
+    assert psycopg.ClientCursor(connection).execute(f"SELECT {', '.join(['%s'] * 7)}", plain).fetchone() == plain
 
 
 def check_cursors(connection: psycopg.Connection) -> None:
