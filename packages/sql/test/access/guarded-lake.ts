@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { SqlParams } from '@siltlake/sql'
+import { SharedLog } from '@siltlake/log/internal'
 import {
   accessControl,
   type Host,
@@ -15,7 +16,7 @@ import { lake } from '../lake.ts'
 export const DENIED = { code: 'PERMISSION_DENIED' }
 
 const engine = loadEngine()
-const host: Host = { engine: () => engine, systemTable: () => undefined }
+const host: Host = { engine: () => engine, sharedLog: () => new SharedLog(), systemTable: () => undefined }
 afterAll(async () => (await engine).close())
 
 /** A workspace as a server has it, with `admin` and these users. `local` is a session that has the files themselves. */
