@@ -122,6 +122,27 @@ describe('a commit', () => {
     expect(await commit(table, [])).toMatchObject({ version: 1 })
   })
 
+  test('that is cancelled while it waits for its turn ends at once, and the others keep their order', async () => {
+    const { table, store } = await watchedTable()
+    const control = new AbortController()
+    const [first, second, third] = await Promise.all(
+      [undefined, control.signal, undefined].map((signal) => beginTransaction(table, { signal })),
+    )
+    const write = { operation: 'WRITE' }
+    store.intercept = onCommit(1, async (proceed) => {
+      control.abort()
+      await cancelled
+      return proceed()
+    })
+    const [held, waiting, last] = [first.commit(write), second.commit(write), third.commit(write)]
+    const cancelled = waiting.catch((error: unknown) => error)
+    expect(await Promise.all([held, cancelled, last])).toMatchObject([
+      { version: 1 },
+      { code: 'ABORTED' },
+      { version: 2 },
+    ])
+  })
+
   test('that would leave the table unreadable is refused beforehand', async () => {
     const { table } = await watchedTable()
     const [id] = parseSchema('id long').fields

@@ -1,8 +1,9 @@
 import { memoryLimit } from '@siltlake/compute/internal'
+import { throwIfAborted } from '@siltlake/core/internal'
 import type { Action } from '../actions/actions.ts'
 
 /**
- * Lets one handle's commits take turns, so that they do not race each other. Each must be checked against all that went
+ * Lets the commits to one log take turns, so that they do not race each other. Each must be checked against all that went
  * before it, so while any are waiting, the commits that have been read are kept.
  */
 export class CommitQueue {
@@ -11,14 +12,18 @@ export class CommitQueue {
   #keptBytes = 0
   readonly #kept = new Map<string, readonly Action[]>()
 
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
+  /** The signal ends the wait. Work that has begun sees to it itself. */
+  inTurn<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     this.#waiting++
-    const result = this.#last.then(work).finally(() => {
-      if (--this.#waiting > 0) return
-      this.#kept.clear()
-      this.#keptBytes = 0
-    })
-    this.#last = result.catch(() => {})
+    const before = this.#last
+    const result = waitFor(before, signal)
+      .then(work)
+      .finally(() => {
+        if (--this.#waiting > 0) return
+        this.#kept.clear()
+        this.#keptBytes = 0
+      })
+    this.#last = before.then(() => result).catch(() => {})
     return result
   }
 
@@ -31,4 +36,13 @@ export class CommitQueue {
   recall(tableId: string, version: number): readonly Action[] | undefined {
     return this.#kept.get(`${version} ${tableId}`)
   }
+}
+
+async function waitFor(turn: Promise<unknown>, signal: AbortSignal | undefined): Promise<void> {
+  throwIfAborted(signal)
+  await new Promise<unknown>((resolve) => {
+    signal?.addEventListener('abort', resolve, { once: true })
+    void turn.then(resolve).then(() => signal?.removeEventListener('abort', resolve))
+  })
+  throwIfAborted(signal)
 }

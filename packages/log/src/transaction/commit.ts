@@ -35,7 +35,7 @@ export async function commitTransaction(
   await checkIcebergCommit(txn, actions)
   const carried = commit.transactions?.filter(({ appId }) => appId !== txn.app?.appId) ?? []
   const checker = new ConflictChecker(txn, commit, [...txn.definitionActions(), ...actions, ...carried])
-  const landed = await table.commits.inTurn(() => land(txn, commit, checker))
+  const landed = await table.commits.inTurn(() => land(txn, commit, checker), txn.options.signal)
   const upkeep = runUpkeep(landed, commit, txn.options.signal)
   if (table.deferUpkeep) table.defer(upkeep)
   return { version: landed.snapshot.version, warnings: table.deferUpkeep ? [] : await upkeep }
