@@ -94,6 +94,13 @@ export class Warehouse {
     return refusal('WORKER_FAILED', 'XX000', "An internal error, which is in the server's log")
   }
 
+  /** As `explain`, for a client that has not logged in, and must not learn where files are. */
+  explainToStranger(error: unknown): DeltaError {
+    if (!(error instanceof DeltaError) || error.path === undefined) return this.explain(error)
+    this.report(error)
+    return refusal(error.code, '58000', "The workspace cannot be read; the server's log says why", error.retryable)
+  }
+
   gauges(): Record<string, number> {
     return {
       silt_sessions: this.#taken,
@@ -119,7 +126,15 @@ export class Warehouse {
     }
     const job = this.startJob()
     const open = (): Promise<OpenSession> =>
-      openSession({ workspace, config, signal: job.signal }, this.access.guard(identity), host)
+      openSession({ workspace, config, signal: job.signal }, this.access.guard(identity), host).catch(
+        async (error: unknown) => {
+          if (!(error instanceof DeltaError) || error.code === 'ABORTED') throw error
+          if (await this.access.isAdmin(identity).catch(() => false)) throw error
+          // It names files, and may quote a script, or the rows that a script read without checks.
+          const message = "The workspace's settings or init scripts failed; an admin is told more"
+          throw refusal(error.code, '58000', message, error.retryable)
+        },
+      )
     return job.run(this.limits.statementSeconds * 1000, open).finally(() => job.end())
   }
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { get } from 'node:https'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -129,4 +129,24 @@ test('with a certificate, both ports take TLS and nothing else', async () => {
     'TLS certificate and key cannot be used',
   )
   await expect((await startServer()).connect({ ssl: true })).rejects.toThrow('does not support SSL')
+})
+
+test('a body that is not JSON is not quoted, and a verifier is not taken for a password', async () => {
+  const server = await startServer()
+  const { error } = await jsonOf(server.post('/api/v1/login', '{"user": "admin", "password": hunter2}'))
+  expect(error.message).toBe('The body is not JSON')
+  const change = (await server.connect()).query("ALTER USER admin PASSWORD 'SCRAM-SHA-256$4096:c2FsdA==$YQ==:Yg=='")
+  await failsWith(change, '22023', 'the password itself')
+})
+
+test('a damaged catalog is named to the operator, and not to whoever tries to log in', async () => {
+  const onError = vi.fn<(error: unknown) => void>()
+  const server = await startServer({ onError })
+  const folder = join(server.workspace, '_catalog')
+  const next = readdirSync(folder).filter((name) => name.endsWith('.json')).length + 1
+  writeFileSync(join(folder, `${String(next).padStart(20, '0')}.json`), 'junk')
+  const { error } = await jsonOf(server.post('/api/v1/login', { user: 'ann', password: 'x' }))
+  expect(error.message).toBe("The workspace cannot be read; the server's log says why")
+  await failsWith(server.connect(), '58000', 'cannot be read')
+  expect(onError.mock.calls).toEqual([1, 2].map(() => [expect.objectContaining({ code: 'CORRUPT_FILE' })]))
 })

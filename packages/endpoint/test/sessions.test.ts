@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { sqlSession } from '@siltlake/sql'
+import Cursor from 'pg-cursor'
 import { expect, test } from 'vitest'
 import { failsWith, jsonOf, PASSWORD, rowsOf, startServer } from './server.ts'
 
@@ -159,4 +160,49 @@ test('the catalog tables hide what a principal may not see, from the next statem
   await failsWith(ann.query('SELECT * FROM shown'), '42501')
   const send = ann.query({ name: 'typed', text: 'INSERT INTO secret_table VALUES ($1)', values: ['not a number'] })
   await failsWith(send, '42501')
+})
+
+test('a revoke, or the end of a login, stops prepared statements and open cursors', async () => {
+  const server = await startServer()
+  const admin = await server.connect()
+  await admin.query(`CREATE TABLE t AS SELECT * FROM range(9); CREATE USER ann PASSWORD '${PASSWORD}';
+    GRANT USAGE, SELECT ON SCHEMA default TO ann`)
+  const [ann, pager] = [await server.connect({ user: 'ann' }), await server.connect({ user: 'ann' })]
+  const prepared = { name: 'one', text: 'SELECT * FROM t WHERE id = $1', values: [1] }
+  await ann.query(prepared)
+  await ann.query(
+    'DECLARE c CURSOR WITH HOLD FOR SELECT * FROM t; DECLARE d CURSOR WITH HOLD FOR SELECT * FROM range(9)',
+  )
+  const portal = pager.query(new Cursor('SELECT * FROM t'))
+  await portal.read(1)
+  await admin.query('CREATE SCHEMA unrelated')
+  expect([await portal.read(1), await rowsOf(ann, 'FETCH c')].flat()).toHaveLength(2)
+  await admin.query('REVOKE SELECT ON SCHEMA default FROM ann')
+  await failsWith(ann.query(prepared), '42501')
+  await failsWith(ann.query('FETCH c'), '42501')
+  await failsWith(portal.read(1), '42501')
+  expect(await rowsOf(ann, 'FETCH d')).toEqual([['0']])
+  await admin.query('DROP USER ann')
+  await failsWith(ann.query('FETCH d'), '28000')
+})
+
+test('only an admin is told why an init script failed', async () => {
+  const server = await startServer({}, { 'init/10.sql': `CREATE USER IF NOT EXISTS ann PASSWORD '${PASSWORD}'` })
+  writeFileSync(`${server.workspace}/init/10.sql`, 'DESCRIBE hidden')
+  const message = "The workspace's settings or init scripts failed; an admin is told more"
+  await failsWith(server.connect({ user: 'ann' }), '58000', new RegExp(`^${message}$`))
+  const reply = await server.statement({ sql: 'SELECT 1' }, { token: await server.logIn('ann') })
+  expect([reply.status, (await jsonOf(reply)).error.message]).toEqual([500, message])
+  await failsWith(server.connect(), '42P01', /10\.sql.*hidden/)
+})
+
+test('ROLLBACK undoes SET and USE, and an error in a block tells of the writes that stay', async () => {
+  const client = await (await startServer()).connect()
+  await client.query(`CREATE SCHEMA s; SET ${NOTE} = kept; BEGIN; SET ${NOTE} = lost; USE s; RESET; ROLLBACK`)
+  expect(await rowsOf(client, `SET ${NOTE}`)).toEqual([[NOTE, 'kept']])
+  expect(await rowsOf(client, 'SHOW search_path')).toEqual([['default']])
+  await client.query('BEGIN; CREATE TABLE t (id INT)')
+  await expect(client.query('DESCRIBE missing')).rejects.toMatchObject({
+    detail: expect.stringMatching(/^Nothing was undone.*1 write has/),
+  })
 })

@@ -174,3 +174,15 @@ test('text that a client has quoted for PostgreSQL stays that text', async () =>
     ['AAé\n', Buffer.from([0, 255]), '1.50', 1],
   ])
 })
+
+test('bytea without its cast is refused, and never stored as text', async () => {
+  const client = await (await startServer()).connect()
+  await client.query(String.raw`CREATE TABLE t (s text, b bytea); INSERT INTO t VALUES ('\x00ff', '\x00ff'::bytea)`)
+  for (const change of [
+    "INSERT INTO t (b) VALUES ('\\x01')",
+    "UPDATE t SET b = '\\x01'",
+    "DELETE FROM t WHERE b <> '\\x00ff'",
+  ])
+    await failsWith(client.query(change), '22P02', '::bytea')
+  expect(await rowsOf(client, 'SELECT * FROM t')).toEqual([['\\x00ff', Buffer.from([0, 255])]])
+})

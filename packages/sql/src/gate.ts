@@ -63,12 +63,22 @@ export class Gate {
 
   /** Changes the catalog. If that has moved on, all that the statement was allowed is decided again first. */
   async change(change: Change<CatalogState>): Promise<boolean> {
-    const { guard, workspace } = this.#state
-    const seen = await this.catalog()
-    return workspace.catalog.update(async (catalog) => {
-      if (catalog !== seen) for (const access of this.#allowed) await guard.check(access, catalog)
+    return this.#state.workspace.catalog.update(async (catalog) => {
+      await this.#decideAgain(catalog)
       return change(catalog)
     }, this.#signal)
+  }
+
+  /** Throws if the login has ended since, or anything that the statement was allowed no longer is. */
+  async confirm(signal: AbortSignal): Promise<void> {
+    const catalog = await this.#state.workspace.catalog.read(signal)
+    await this.#state.guard.admit?.(catalog)
+    await this.#decideAgain(catalog)
+  }
+
+  async #decideAgain(catalog: CatalogState): Promise<void> {
+    if (catalog === (await this.catalog())) return
+    for (const access of this.#allowed) await this.#state.guard.check(access, catalog)
   }
 
   async isRestricted(): Promise<boolean> {

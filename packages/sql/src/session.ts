@@ -10,6 +10,7 @@ import {
 } from '@siltlake/core/internal'
 import { ALLOW_ALL, type Guard } from './access.ts'
 import { guarded } from './access/guarded.ts'
+import type { Gate } from './gate.ts'
 import { withStandardHooks } from './hooks.ts'
 import type { Host } from './host.ts'
 import { toResult } from './result.ts'
@@ -78,6 +79,7 @@ export class OpenSession implements SqlSession {
   readonly state: SessionState
   readonly warnings: Warning[]
   readonly #running = new Set<AbortController>()
+  readonly #gates = new WeakMap<SqlResult, Gate>()
   #closed = false
 
   constructor(state: SessionState) {
@@ -135,11 +137,18 @@ export class OpenSession implements SqlSession {
         const own = await (this.state.remote?.run(context) ?? handlerOf(statement).run(statement, context))
         return discretion?.outcome(own) ?? own
       })
-      return toResult(statement.kind, outcome, { ...options, signal: context.signal }, finish)
+      const result = toResult(statement.kind, outcome, { ...options, signal: context.signal }, finish)
+      if (outcome.close) this.#gates.set(result, context.gate)
+      return result
     } catch (error) {
       finish()
       throw error
     }
+  }
+
+  /** For a query that is read a page at a time. Throws if its user may no longer read it. */
+  async confirm(result: SqlResult, signal: AbortSignal): Promise<void> {
+    await this.#gates.get(result)?.confirm(signal)
   }
 
   #begin(parsed: ParsedStatement, options: ExecuteOptions): { context: StatementContext; finish: () => void } {

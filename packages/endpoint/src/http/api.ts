@@ -18,6 +18,10 @@ export class Api {
     this.#identities.set(request, identity)
   }
 
+  hasIdentity(request: FastifyRequest): boolean {
+    return this.#identities.has(request)
+  }
+
   identityOf(request: FastifyRequest): Identity {
     const identity = this.#identities.get(request)
     if (!identity) throw new DeltaError('UNAUTHENTICATED', 'Log in first')

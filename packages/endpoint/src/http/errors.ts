@@ -41,13 +41,14 @@ export function failure(
   thrown: unknown,
   warehouse: Warehouse,
   bodyLimit: number,
+  hasLoggedIn: boolean,
 ): { status: number; error: ErrorBody } {
   const { statusCode = 500, message: problem, validation } = thrown as FastifyError
   const unknown = validation?.[0].params.additionalProperty
   const message = typeof unknown === 'string' ? `The request has an unknown member ${quote(unknown)}` : problem
   if (statusCode === 413) return { status: 413, error: errorBody(tooLarge(bodyLimit)) }
   if (statusCode < 500) return { status: statusCode, error: errorBody(new DeltaError('INVALID_ARGUMENT', message)) }
-  const error = errorBody(warehouse.explain(thrown))
+  const error = errorBody(hasLoggedIn ? warehouse.explain(thrown) : warehouse.explainToStranger(thrown))
   const status = getOwn(STATUSES, error.sqlState) ?? getOwn(STATUSES, error.sqlState.slice(0, 2)) ?? 400
   return { status: status === 401 && error.code === 'LIMIT_EXCEEDED' ? 429 : status, error }
 }

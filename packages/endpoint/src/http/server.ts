@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import fastifyStatic from '@fastify/static'
 import { DeltaError, messageOf, parseJson, quote } from '@siltlake/core/internal'
-import fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify'
+import fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify'
 import { shuttingDown } from '../errors.ts'
 import type { ServeOptions } from '../serve.ts'
 import { strictUtf8 } from '../text.ts'
@@ -37,12 +37,16 @@ export async function createHttpServer(warehouse: Warehouse, options: ServeOptio
   const settings: FastifyServerOptions = {
     bodyLimit: limits.statementBytes,
     requestTimeout: REQUEST_MILLIS,
+    frameworkErrors(_error, _request, reply: FastifyReply) {
+      const error = errorBody(new DeltaError('INVALID_ARGUMENT', 'The URL is not valid'))
+      void reply.code(400).headers(SAFE_HEADERS).send({ error })
+    },
     ajv: { customOptions: { coerceTypes: false, removeAdditional: false, allowUnionTypes: true } },
     ...(options.tls && { https: options.tls }),
   }
   const app = fastify(settings)
   app.server.maxConnections = Math.max(LEAST_SOCKETS, limits.connections * SOCKETS_PER_CONNECTION)
-  addConventions(app, warehouse)
+  addConventions(app, api)
   app.get('/health', () => ({ status: 'ok' }))
   app.get('/openapi.json', () => OPENAPI)
   await app.register(async (open) => loginRoutes(open, api))
@@ -62,7 +66,8 @@ export async function createHttpServer(warehouse: Warehouse, options: ServeOptio
 }
 
 /** What holds for every route: the headers, exact JSON, and the form of errors. */
-function addConventions(app: FastifyInstance, warehouse: Warehouse): void {
+function addConventions(app: FastifyInstance, api: Api): void {
+  const { warehouse } = api
   app.addHook('onRequest', async (_, reply) => {
     reply.headers(SAFE_HEADERS)
     if (warehouse.isDraining) throw shuttingDown()
@@ -75,17 +80,20 @@ function addConventions(app: FastifyInstance, warehouse: Warehouse): void {
     try {
       return body.length === 0 ? undefined : parseJson(strictUtf8(body))
     } catch (cause) {
-      throw new DeltaError('INVALID_ARGUMENT', `The body is not JSON: ${messageOf(cause)}`)
+      // The parser quotes the body, which may hold a password.
+      const problem = cause instanceof SyntaxError ? /at position \d+/.exec(cause.message)?.[0] : messageOf(cause)
+      throw new DeltaError('INVALID_ARGUMENT', `The body is not JSON${problem ? ` (${problem})` : ''}`)
     }
   })
   app.setErrorHandler((thrown, request, reply) => {
-    const { status, error } = failure(thrown, warehouse, request.routeOptions.bodyLimit)
+    const { status, error } = failure(thrown, warehouse, request.routeOptions.bodyLimit, api.hasIdentity(request))
     if (status === 401) reply.header('www-authenticate', 'Bearer')
     if (status === 429 || status === 503) reply.header('retry-after', status === 429 ? 60 : 1)
     return reply.code(status).type('application/json').send({ error })
   })
   app.setNotFoundHandler(({ method, url }, reply) => {
-    const message = `There is no ${method} ${quote(url)}; /openapi.json lists the routes`
+    // The query may hold a token or a secret.
+    const message = `There is no ${method} ${quote(url.split('?')[0])}; /openapi.json lists the routes`
     return reply.code(404).send({ error: errorBody(new DeltaError('INVALID_ARGUMENT', message)) })
   })
 }

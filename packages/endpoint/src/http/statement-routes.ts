@@ -1,4 +1,4 @@
-import { Decimal, DeltaError, isRecord, JsonNumber, type Warning } from '@siltlake/core/internal'
+import { Decimal, DeltaError, isRecord, JsonNumber, MAX_JSON_DEPTH, type Warning } from '@siltlake/core/internal'
 import type { SqlParams } from '@siltlake/sql'
 import { type OpenSession, parseScript } from '@siltlake/sql/internal'
 import type { FastifyInstance } from 'fastify'
@@ -51,8 +51,11 @@ async function runScript(session: OpenSession, request: StatementRequest, delive
 }
 
 /** A number that no double holds keeps its digits. */
-function exact(value: unknown): unknown {
+function exact(value: unknown, depth = 0): unknown {
+  if (depth > MAX_JSON_DEPTH) throw new DeltaError('LIMIT_EXCEEDED', `params are nested over ${MAX_JSON_DEPTH} deep`)
   if (value instanceof JsonNumber) return Decimal.from(value.text)
-  if (Array.isArray(value)) return value.map(exact)
-  return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, exact(each)])) : value
+  if (Array.isArray(value)) return value.map((each) => exact(each, depth + 1))
+  return isRecord(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, exact(each, depth + 1)]))
+    : value
 }

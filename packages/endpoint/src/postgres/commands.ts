@@ -1,4 +1,5 @@
 // Runs the statements about transactions, parameters and cursors.
+import { ownValues } from '@siltlake/config/internal'
 import { type Batch, batchFromRows, DeltaError, hasCode, type StructType } from '@siltlake/core/internal'
 import { DEFAULT_SCHEMA } from '@siltlake/sql/internal'
 import { refusal } from '../errors.ts'
@@ -96,6 +97,17 @@ export async function setVariable(
   transaction?.noteSetting(isLocal, () => assign(before))
 }
 
+/** Lets a ROLLBACK put back Siltlake's own settings and the current schema, as they are now. */
+export function noteSettings({ transaction, session: { state } }: Backend): void {
+  if (!transaction) return
+  const [values, schema] = [ownValues(state.config), state.currentSchema]
+  transaction.noteSetting(false, () => {
+    for (const key of ownValues(state.config).keys()) if (!values.has(key)) state.config.unset(key)
+    for (const [key, value] of values) state.config.set(key, value)
+    state.currentSchema = schema
+  })
+}
+
 /** A session has one current schema: the first of the path that exists. */
 async function useSearchPath({ session }: Backend, path: string): Promise<void> {
   const names = path.split(',').map((name) => name.trim().replace(/^"(.*)"$/, '$1'))
@@ -110,6 +122,7 @@ async function useSearchPath({ session }: Backend, path: string): Promise<void> 
 }
 
 async function resetAll(backend: Backend): Promise<void> {
+  noteSettings(backend)
   backend.variables.resetAll()
   backend.session.state.currentSchema = backend.firstSchema
   await backend.session.execute('RESET')
@@ -139,6 +152,7 @@ function cursorOf(backend: Backend, name: string): { portal: Portal; rows: Rows 
 
 async function fetch(backend: Backend, { kind, name, count }: Command & { kind: 'FETCH' | 'MOVE' }): Promise<Answer> {
   const { portal, rows } = cursorOf(backend, name)
+  await backend.inPortal(portal, async (signal) => portal.answer?.confirm?.(signal))
   async function* batches(): AsyncGenerator<Batch> {
     const taken = rows.take(count)
     for (let next; !(next = await backend.inPortal(portal, () => taken.next())).done;) yield next.value

@@ -87,8 +87,9 @@ export class Conversation {
     } catch (error) {
       warehouse.metrics.statement('postgres', false, startedAt)
       if (channel.ended.aborted || hasCode(error, 'UNAUTHENTICATED')) throw error
-      // PostgreSQL would have undone the statements that were sent with this one.
-      const detail = backend.recentWrites > 0 ? `Nothing was undone: ${committed(backend.recentWrites)}` : undefined
+      // PostgreSQL would have undone the whole block, and drivers pass over the error of the ROLLBACK that they send next.
+      const writes = Math.max(backend.recentWrites, backend.transaction?.writes ?? 0)
+      const detail = writes > 0 ? `Nothing was undone: ${committed(writes)}` : undefined
       channel.send(errorResponse(warehouse.explain(error), 'ERROR', detail))
       return false
     }

@@ -4,7 +4,8 @@ import { type Statement, textOf } from '@siltlake/sql/internal'
 import { refusal, unsupported } from '../errors.ts'
 import { Rows } from '../rows.ts'
 import type { Backend } from './backend.ts'
-import { commandColumns, runCommand } from './commands.ts'
+import { refuseBareBytea } from './bare-bytea.ts'
+import { commandColumns, noteSettings, runCommand } from './commands.ts'
 import type { Request, SqlRequest } from './dialect/translate.ts'
 import { type Answer, Portal, textColumns } from './portal.ts'
 import { Prepared } from './prepared.ts'
@@ -14,6 +15,7 @@ import { dataRow, isBinary, message, rowDescription, warning } from './wire/mess
 
 /** The statements that change nothing outside their session. */
 const READS = /^(?:SELECT|EXPLAIN|SET|RESET|REFRESH|USE(?: CATALOG)?|(?:DESCRIBE|SHOW)\b.*)$/
+const CHANGES_SETTINGS = ['SET', 'RESET', 'USE']
 /** Clients take the count from the tag, and fail if they get rows too. */
 const COUNTED = ['INSERT', 'UPDATE', 'DELETE', 'MERGE']
 
@@ -57,11 +59,13 @@ export function executePortal(backend: Backend, portal: Portal, count: number, w
   const { channel, warehouse } = backend
   const run = async (signal: AbortSignal): Promise<void> => {
     const answer = await start(backend, portal, signal)
+    if (portal.isSuspended) await answer.confirm?.(signal)
     const rows = portal.described && !portal.described.schema ? undefined : answer.rows
     const formats = withColumns && answer.isBinary ? [1] : portal.formats
     if (rows && withColumns) channel.send(rowDescription(rows.schema, formats))
     const sent = rows ? await sendRows(backend, rows, count, formats, signal) : 0
-    if (sent === count) return channel.send(message('s'))
+    portal.isSuspended = sent === count
+    if (portal.isSuspended) return channel.send(message('s'))
     await portal.finish()
     warehouse.metrics.statement('postgres', true, portal.startedAt)
     channel.send(answer.tag === '' ? message('I') : message('C', [rows ? `${answer.tag} ${sent}` : answer.tag]))
@@ -105,6 +109,7 @@ async function declare(
   const prepared = new Prepared({ request: query, hints: { types: new Map(), lists: new Set() }, markers: 0 })
   const portal = new Portal(prepared, params, cursor.isBinary ? [1] : [])
   portal.isHeld = cursor.isHeld
+  portal.isSuspended = true
   await backend.addPortal(cursor.name, portal)
   await backend.inPortal(portal, (signal) => start(backend, portal, signal))
   return { tag: 'DECLARE CURSOR' }
@@ -121,6 +126,8 @@ async function runSql(
   const writes = !READS.test(statement.kind) && !isTemporary
   if (writes && backend.isReadOnly)
     throw refusal('PERMISSION_DENIED', '25006', `${statement.kind} cannot run in a read-only transaction`)
+  await refuseBareBytea(backend.session, request.parsed, { params, signal })
+  if (CHANGES_SETTINGS.includes(statement.kind)) noteSettings(backend)
   const result = await backend.session.run(request.parsed, { params, signal }).catch((error: unknown) => {
     if (hasCode(error, 'COMMIT_UNKNOWN')) noteWrite(backend)
     throw error
@@ -132,6 +139,7 @@ async function runSql(
     return {
       tag: 'SELECT',
       rows: new Rows(renamed(result.schema, request), (await Rows.of(result)).take(Infinity)),
+      confirm: (later) => backend.session.confirm(result, later),
       close,
     }
   const count = `${statement.kind === 'INSERT' ? ' 0' : ''} ${result.affectedRows ?? 0}`

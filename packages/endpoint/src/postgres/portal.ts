@@ -10,6 +10,8 @@ export interface Answer {
   readonly rows?: Rows
   /** The rows of a BINARY cursor. */
   readonly isBinary?: boolean
+  /** Throws if the rows may no longer be read. */
+  confirm?(signal: AbortSignal): Promise<void>
   close?(): Promise<void>
 }
 
@@ -21,6 +23,8 @@ export class Portal {
   readonly startedAt: number = performance.now()
   /** It outlasts its transaction. */
   isHeld = false
+  /** Its query is open, and waits to be asked for a page of rows. */
+  isSuspended = false
   /** What the client has been told of its columns, if it has asked. */
   described: Prepared['described']
   answer: Answer | undefined

@@ -73,6 +73,8 @@ export class PostgresServer {
       if (client?.secret === request.secret)
         client.backend.cancel(new DeltaError('ABORTED', "The statement was cancelled at the client's request"))
       return undefined
+    } catch (error) {
+      throw this.#warehouse.explainToStranger(error)
     } finally {
       clearTimeout(timer)
       this.#arriving.delete(channel)

@@ -18,6 +18,7 @@ const ITERATIONS = 16_384
 const SALT_BYTES = 16
 export const MOST_PASSWORD_LENGTH = 1024
 
+const VERIFIER = /^SCRAM-SHA-256\$\d+:/
 const INVISIBLE = /[\u00ad\u1806\u200c\u2060\ufeff]|\u200d|\u034f|[\u180b-\u180d]|[\ufe00-\ufe0f]/g
 const OTHER_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u3000]/g
 
@@ -43,6 +44,9 @@ export function checkPassword(password: unknown): asserts password is string {
     typeof password === 'string' &&
     password.length <= MOST_PASSWORD_LENGTH &&
     /^[^\p{Cc}\p{Cs}]+$/u.test(prepared(password))
+  // PostgreSQL's tools send one in the password's place. Taken as the password, it would lock its user out.
+  if (isValid && VERIFIER.test(password))
+    throw new DeltaError('INVALID_ARGUMENT', 'Give the password itself, not a SCRAM verifier of it')
   if (isValid) return
   const rule = `A password is text of 1 to ${MOST_PASSWORD_LENGTH} characters, with no control character`
   throw new DeltaError('INVALID_ARGUMENT', rule)

@@ -1,4 +1,4 @@
-import { didYouMean, hasCode, quote } from '@siltlake/core/internal'
+import { DeltaError, didYouMean, hasCode, quote } from '@siltlake/core/internal'
 import { type Token, tokenize } from '@siltlake/expr/internal'
 import { withoutFoundText } from '../access/syntax/principals.ts'
 import { ACCESS_READERS } from '../access/syntax/readers.ts'
@@ -62,6 +62,9 @@ const ROW_CHANGES = ['INSERT', 'UPDATE', 'DELETE', 'MERGE']
 /** The statements between a script's semicolons. `params` gives the names in `IDENTIFIER(:name)`. */
 export function parseScript(text: string, params?: unknown): ParsedStatement[] {
   const script = withIdentifiers(text, params)
+  // UTF-8 has no way to write one, so it would be stored as U+FFFD.
+  if (!script.isWellFormed())
+    throw new DeltaError('SYNTAX_ERROR', 'Syntax error: the text has half of a surrogate pair')
   const statements: ParsedStatement[] = []
   let tokens: Token[] = []
   for (const token of tokenize(script)) {
