@@ -365,6 +365,10 @@ importers:
       '@siltlake/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      assemblyscript:
+        specifier: 0.28.9
+        version: 0.28.9
 
   packages/config:
     dependencies:

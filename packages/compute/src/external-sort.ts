@@ -68,7 +68,7 @@ async function* scatterAgain(
   const count = Math.min(MOST_BUCKETS, 4 * Math.ceil(bytes / largest))
   const step = (greatest - least) / count
   const splitters = Int32Array.from({ length: count - 1 }, (_, index) => least + Math.ceil(step * (index + 1)))
-  for await (const part of parts) yield scatter(part, splitters)
+  for await (const part of parts) yield await scatter([part], splitters)
 }
 
 /** The rows of each bucket, in memory as far as the budget allows and on disk beyond. */

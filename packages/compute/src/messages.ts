@@ -4,6 +4,8 @@ export interface TaskRequest {
   readonly id: number
   readonly module: string
   readonly input: unknown
+  /** The buffers of the input that the worker now owns. They are freed after the reply. */
+  readonly moved: readonly ArrayBuffer[]
   /** Holds parts of the input, and is used again after the reply. */
   readonly staging?: SharedArrayBuffer
 }

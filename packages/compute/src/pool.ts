@@ -90,7 +90,7 @@ function dispatch(): void {
 function send(worker: PoolWorker, job: Job): void {
   const id = nextId++
   const { value, transfer, staging } = packInput(job.input, job.options.move ?? false, worker.spare)
-  worker.thread.post({ id, module: job.module, input: value, staging } satisfies TaskRequest, transfer)
+  worker.thread.post({ id, module: job.module, input: value, moved: transfer, staging } satisfies TaskRequest, transfer)
   worker.jobs.set(id, { ...job, input: undefined, staging })
   worker.thread.setBusy(true)
   clearTimeout(worker.idleTimer)

@@ -1,6 +1,7 @@
-import { type Batch, type Column, columnBytes, concatColumns, sliceColumn, takeColumn } from '@siltlake/core/internal'
+import type { Batch } from '@siltlake/core/internal'
 import { rowsByGroup } from './group-rows.ts'
 import { sortKeys } from './sort-task.ts'
+import { takeEach } from './take-each.ts'
 
 /** The rows of one batch that fall in one bucket of a sort, in buffers of their own. */
 export interface BucketRows {
@@ -14,8 +15,6 @@ export interface BucketRows {
 export const MOST_BUCKETS = 256
 /** A bucket of this size is sorted within a processor's cache. */
 const BUCKET_BYTES = 4 * 2 ** 20
-/** About what a processor's nearest caches hold. */
-const BLOCK_BYTES = 2 ** 19
 
 /** The keys at which the buckets of a sort of about `bytes` start, after the first, from a sorted sample of its keys. */
 export function chooseSplitters(sample: Int32Array, bytes: number): Int32Array {
@@ -34,8 +33,8 @@ export function countBelow(sorted: Int32Array, key: number): number {
 }
 
 /** Deals rows into buckets by their `sortKeys`. Runs on any thread. */
-export function scatter(batch: Batch, splitters: Int32Array): BucketRows[] {
-  const keys = sortKeys(batch)
+export async function scatter(parts: readonly Batch[], splitters: Int32Array): Promise<BucketRows[]> {
+  const keys = sortKeys(parts)
   const bucketOf = new Int32Array(keys.length)
   const least = new Int32Array(splitters.length + 1).fill(0x7fffffff)
   const greatest = new Int32Array(splitters.length + 1)
@@ -47,32 +46,11 @@ export function scatter(batch: Batch, splitters: Int32Array): BucketRows[] {
   }
   const filled = [...rowsByGroup(bucketOf, least.length).entries()].filter(([, rows]) => rows.length > 0)
   const lists = filled.map(([, rows]) => rows)
-  const taken = batch.columns.map((column) => takeEach(column, lists))
-  return filled.map(([bucket, { length }], index) => ({
+  const taken = await takeEach(parts, lists)
+  return filled.map(([bucket], index) => ({
     bucket,
-    batch: { schema: batch.schema, length, columns: taken.map((pieces) => pieces[index]) },
+    batch: taken[index],
     least: least[bucket],
     greatest: greatest[bucket],
   }))
-}
-
-/** Takes each ascending list of rows. A large column goes a block at a time, as reading it all over would wait on memory. */
-function takeEach(column: Column, lists: readonly Int32Array[]): Column[] {
-  const blocks = Math.floor(columnBytes(column) / BLOCK_BYTES)
-  if (blocks < 5) return lists.map((rows) => takeColumn(column, rows))
-  const pieces = lists.map((): Column[] => [])
-  const blockRows = Math.ceil(column.length / blocks)
-  for (let first = 0; first < column.length; first += blockRows) {
-    const order = new Int32Array(Math.min(blockRows, column.length - first))
-    let filled = 0
-    const ends = lists.map((rows) => {
-      const inBlock = rows.subarray(countBelow(rows, first), countBelow(rows, first + blockRows))
-      order.set(inBlock, filled)
-      return (filled += inBlock.length)
-    })
-    const block = takeColumn(column, order)
-    ends.forEach((end, index) => pieces[index].push(sliceColumn(block, ends[index - 1] ?? 0, end)))
-  }
-  // A lone piece would still share its block with other buckets.
-  return pieces.map((parts) => concatColumns([...parts, sliceColumn(column, 0, 0)]))
 }

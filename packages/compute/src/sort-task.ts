@@ -1,24 +1,32 @@
-import { type Batch, concatBatches, takeBatch } from '@siltlake/core/internal'
+import { type Batch, concatColumns } from '@siltlake/core/internal'
+import { takeEach } from './take-each.ts'
 
 const DIGIT_BITS = 11
 const DIGITS = 2 ** DIGIT_BITS
 
-/** The sort keys of a batch: its last column, of integers that are neither null nor negative. */
-export function sortKeys({ columns }: Batch): Int32Array {
-  return columns[columns.length - 1].values as Int32Array
+/** The sort keys of some batches: their last column, of integers that are neither null nor negative. */
+export function sortKeys(parts: readonly Batch[]): Int32Array {
+  return concatColumns(parts.map(({ columns }) => columns[columns.length - 1])).values as Int32Array
 }
 
 /** Joins batches whose keys lie from `least` to `greatest`, and sorts their rows. Equal keys keep their order. */
-export function run({ parts, least, greatest }: { parts: readonly Batch[]; least: number; greatest: number }): Batch {
-  const batch = concatBatches(parts)
-  const keys = sortKeys(batch)
+export async function run({
+  parts,
+  least,
+  greatest,
+}: {
+  parts: readonly Batch[]
+  least: number
+  greatest: number
+}): Promise<Batch> {
+  const keys = sortKeys(parts)
   let [order, next] = [new Int32Array(keys.length), new Int32Array(keys.length)]
   for (let row = 0; row < order.length; row++) order[row] = row
   for (let shift = 0; 2 ** shift <= greatest - least; shift += DIGIT_BITS) {
     sortByDigit(keys, least, shift, order, next)
     ;[order, next] = [next, order]
   }
-  return takeBatch(batch, order)
+  return (await takeEach(parts, [order]))[0]
 }
 
 function sortByDigit(keys: Int32Array, least: number, shift: number, from: Int32Array, to: Int32Array): void {

@@ -2,7 +2,7 @@ import { type BucketRows, scatter } from '@siltlake/compute/internal'
 import {
   type Batch,
   type Column,
-  concatBatches,
+  concatColumns,
   field,
   fieldIndex,
   makeColumn,
@@ -26,12 +26,16 @@ export function withKeyField({ fields }: StructType): StructType {
 }
 
 /** Gives rows their place on the curve, as a last column, and deals them into the buckets of the sort. */
-export function run({ parts, paths, curve, splitters }: KeyInput): BucketRows[] {
-  const batch = concatBatches(parts)
-  const { schema, length, columns } = batch
-  const ordering = paths.map((path) => columnAt(batch, path))
-  const keys = makeColumn(KEY.type, length, { values: curveKeys(curve, ordering) })
-  return scatter({ schema: withKeyField(schema), length, columns: [...columns, keys] }, splitters)
+export function run({ parts, paths, curve, splitters }: KeyInput): Promise<BucketRows[]> {
+  const ordering = paths.map((path) => concatColumns(parts.map((part) => columnAt(part, path))))
+  const keys = curveKeys(curve, ordering)
+  const schema = withKeyField(parts[0].schema)
+  let end = 0
+  const keyed = parts.map(({ length, columns }) => {
+    const values = keys.subarray(end, (end += length))
+    return { schema, length, columns: [...columns, makeColumn(KEY.type, length, { values })] }
+  })
+  return scatter(keyed, splitters)
 }
 
 function columnAt({ schema, length, columns }: Batch, path: readonly string[]): Column {

@@ -126,7 +126,7 @@ async function writeFiles(
   let targetRows = (targetBytes / inputBytes) * rows
   let file: { readonly first: number; rows: number; cut?: number } | undefined
   for await (const batch of sorted) {
-    const keys = sortKeys(batch)
+    const keys = sortKeys([batch])
     const data = { schema, length: batch.length, columns: batch.columns.slice(0, -1) }
     for (let start = 0; start < data.length;) {
       file ??= { first: keys[start], rows: 0 }

@@ -10,7 +10,6 @@ import { tryBlocking } from './node-blocking.ts'
 import { readRange } from './node-reading.ts'
 import { errnoOf, hiddenSibling, isMissing, remove, syncFolder, writeTemporary } from './node-files.ts'
 
-export { freeNow } from './node-buffers.ts'
 export { cloudStore, prepareForSdk } from './node-clouds.ts'
 export { leanSocketOptions } from './node-sockets.ts'
 

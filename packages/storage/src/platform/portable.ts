@@ -18,8 +18,6 @@ export function prepareForSdk(): Readonly<Record<string, string | undefined>> {
   return {}
 }
 
-export function freeNow(_bytes: Uint8Array): void {}
-
 export function leanSocketOptions(): Promise<object> {
   return Promise.resolve({})
 }

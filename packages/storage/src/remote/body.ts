@@ -1,5 +1,4 @@
-import { concatBytes } from '@siltlake/core/internal'
-import { freeNow } from '#platform'
+import { concatBytes, freeBytes } from '@siltlake/core/internal'
 import type { Attempt, Download, ObjectInfo } from './driver.ts'
 import { Fault } from './fault.ts'
 
@@ -43,7 +42,7 @@ export async function download(
     else parts.push(part)
     taken += part.length
     position += chunk.length
-    if (whole && isSoleReader(chunks)) freeNow(chunk)
+    if (whole && isSoleReader(chunks)) freeBytes(chunk)
     // A reply that is read to its end leaves its connection fit for another request.
     return position < end || sentEnd === undefined || position >= sentEnd
   })

@@ -1,7 +1,6 @@
 import { chmod, lstat, mkdir, readdir, rename, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { messageOf } from '@siltlake/core/internal'
-import { freeNow } from '../node-buffers.ts'
+import { freeBytes, messageOf } from '@siltlake/core/internal'
 import { isMissing } from '../node-files.ts'
 import { lengthOf, storedLength, writeEntry } from './entry-file.ts'
 import { type Claim, removeAny, Space } from './space.ts'
@@ -60,7 +59,7 @@ export class CacheFolder {
     this.#backlog += weight
     const copy = new Uint8Array(bytes)
     const write: Promise<void> = this.keep(path, [copy], limits).finally(() => {
-      freeNow(copy)
+      freeBytes(copy)
       this.#backlog -= weight
       this.#behind.delete(write)
     })
