@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { collect, tempFolder } from '@siltlake/testkit'
+import { collect, ROUNDS, tempFolder } from '@siltlake/testkit'
 import { clone, DeltaError, history, loadFiles, restore, scan } from 'siltlake'
 import { expect, test } from 'vitest'
 import { lake, numbered, range } from './helpers.ts'
@@ -182,12 +182,11 @@ test.each([
   await expect(load()).rejects.toMatchObject({ code })
 })
 
-// SILT_KILLS=200 makes it a long run.
 test(
   'processes that are killed at random moments, two at a time, load each file once',
   { timeout: 600_000 },
   async () => {
-    const kills = Number(process.env.SILT_KILLS ?? 6)
+    const kills = 6 * ROUNDS
     const root = tempFolder()
     const [table, folder] = [join(root, 'table'), join(root, 'in')]
     const all = range(0, kills * 12)

@@ -1,8 +1,8 @@
-import { FAULT_ROUNDS, faultsIn, mutateSql, oneOf, type Random, seeded, thrownBy } from '@siltlake/testkit'
+import { ROUNDS, faultsIn, mutateSql, oneOf, type Random, seeded, thrownBy } from '@siltlake/testkit'
 import { expect, it, vi } from 'vitest'
 import { run } from './helpers.ts'
 
-vi.setConfig({ testTimeout: 120_000 * FAULT_ROUNDS })
+vi.setConfig({ testTimeout: 120_000 * ROUNDS })
 
 const value = (sql: string, params?: Record<string, string>) => run(sql, undefined, params)[0]
 
@@ -59,8 +59,8 @@ it('never splits a character', () => {
 })
 
 it('matches alike on either engine', () => {
-  const random = seeded(FAULT_ROUNDS)
-  for (let left = 400 * FAULT_ROUNDS; left > 0; left--) {
+  const random = seeded(ROUNDS)
+  for (let left = 400 * ROUNDS; left > 0; left--) {
     const text = Array.from({ length: random(9) }, () => oneOf(random, ['a', 'a', 'b', '😀', ' ', '\n'])).join('')
     const source = `(?:${anyPattern(random)})()`
     const replaced = (pattern: string) => value("regexp_replace(:text, :pattern, '<$0,$1>')", { text, pattern })

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { encodeBatches, openFiles } from '@siltlake/formats/internal'
-import { FAULT_ROUNDS, faultsIn, mutateBytes, type Random } from '@siltlake/testkit'
+import { ROUNDS, faultsIn, mutateBytes, type Random } from '@siltlake/testkit'
 import { expect, test, vi } from 'vitest'
 import { bytesOf, file, load } from './helpers.ts'
 
-vi.setConfig({ testTimeout: 120_000 * FAULT_ROUNDS })
+vi.setConfig({ testTimeout: 120_000 * ROUNDS })
 
 const LINES =
   '{"id":1,"s":"a\\"\\u00e9","n":1.5e3,"o":{"list":[1,null],"b":true}}\n{"id":-2,"s":null,"o":{"list":[]}}\n'

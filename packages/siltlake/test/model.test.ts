@@ -1,11 +1,10 @@
 import { join } from 'node:path'
-import { tempFolder } from '@siltlake/testkit'
+import { ROUNDS, tempFolder } from '@siltlake/testkit'
 import { changes, clone, scan } from 'siltlake'
 import { expect, test } from 'vitest'
 import { canonical, MAINTENANCE, randomHistory, replay, type Shape } from './model.ts'
 
-/** `MODEL_SEEDS=200 npm test` tries more histories. */
-const shapes = Array.from({ length: Number(process.env.MODEL_SEEDS ?? 6) }, (_, seed): Shape => ({
+const shapes = Array.from({ length: 6 * ROUNDS }, (_, seed): Shape => ({
   seed: seed * 7919 + 1,
   vectors: seed % 2 === 1,
   partitioned: seed % 4 >= 2,

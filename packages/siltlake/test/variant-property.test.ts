@@ -1,9 +1,10 @@
+import { ROUNDS } from '@siltlake/testkit'
 import fc from 'fast-check'
 import { deltaTable, memoryStore, scan, write } from 'siltlake'
 import { expect, test } from 'vitest'
 import { arbitraryPath, arbitraryShredding, arbitraryVariant, exactly } from './variant-arbitraries.ts'
 
-const numRuns = Number(process.env.SILT_VARIANT_RUNS ?? 60)
+const numRuns = 60 * ROUNDS
 
 test('any value survives shredding under any schema, whole and by path', async () => {
   const property = fc.asyncProperty(

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fromScalars, loadArrow } from '@siltlake/core/internal'
-import { tempFolder } from '@siltlake/testkit'
+import { ROUNDS, tempFolder } from '@siltlake/testkit'
 import fc from 'fast-check'
 import {
   changes,
@@ -101,7 +101,7 @@ describe('paths', () => {
         expect(shredded).toEqual(plain)
       }
     })
-    await fc.assert(property, { seed: 5, numRuns: Number(process.env.SILT_VARIANT_RUNS ?? 10) })
+    await fc.assert(property, { seed: 5, numRuns: 10 * ROUNDS })
   }, 600_000)
 
   test('a cast fails only for the rows that reach it', async () => {

@@ -1,8 +1,8 @@
-import { FAULT_ROUNDS, faultsIn, mutateSql, tempFolder } from '@siltlake/testkit'
+import { ROUNDS, faultsIn, mutateSql, tempFolder } from '@siltlake/testkit'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { lake } from './lake.ts'
 
-vi.setConfig({ testTimeout: 120_000 * FAULT_ROUNDS })
+vi.setConfig({ testTimeout: 120_000 * ROUNDS })
 
 const lines = (text: string) => text.trim().split('\n')
 

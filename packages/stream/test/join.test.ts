@@ -1,5 +1,5 @@
 import { BATCHES } from '@siltlake/core/internal'
-import { arbitraryBatch } from '@siltlake/testkit'
+import { arbitraryBatch, ROUNDS } from '@siltlake/testkit'
 import fc from 'fast-check'
 import {
   addColumns,
@@ -103,8 +103,8 @@ test('a join of streams equals the batch join of the rows that were not late', a
     },
   )
   await fc.assert(property, {
-    seed: Number(process.env.STREAM_SEED ?? 10),
-    numRuns: Number(process.env.STREAM_RUNS ?? 30),
+    seed: 9 + ROUNDS,
+    numRuns: 30 * ROUNDS,
   })
 })
 
@@ -140,7 +140,7 @@ test('rows of any type come out of the checkpoint as they went in', async () => 
       sorted(await scan(table('l'), { values: 'json' }).toArray()),
     )
   })
-  await fc.assert(property, { seed: 10, numRuns: Number(process.env.STREAM_RUNS ?? 20) })
+  await fc.assert(property, { seed: 10, numRuns: 20 * ROUNDS })
 })
 
 test('each batch joins the newest version of the table, and a repeated batch the same one', async () => {

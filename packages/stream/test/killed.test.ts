@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { tempFolder } from '@siltlake/testkit'
+import { ROUNDS, tempFolder } from '@siltlake/testkit'
 import { scan, write } from 'siltlake'
 import { expect, test } from 'vitest'
 import { FEED, range, seeded, sorted } from './helpers.ts'
 
-const SEED = Number(process.env.STREAM_SEED ?? 10)
+const SEED = 9 + ROUNDS
 const COMMITS = 8
 
 async function inputs(random: (limit: number) => number) {

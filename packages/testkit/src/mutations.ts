@@ -1,5 +1,5 @@
 import { DeltaError } from '@siltlake/core/internal'
-import { FAULT_ROUNDS, oneOf, type Random, seeded } from './random.ts'
+import { ROUNDS, oneOf, type Random, seeded } from './random.ts'
 
 /** Extremes as bytes, little-endian numbers and varints. */
 const EXTREME_BYTES = [
@@ -45,7 +45,7 @@ const ODD_SQL = [
 ]
 
 /** The longest is past what a call can take as arguments. */
-const REPEATS = [1, 1, 1, 2, 2, 300, 300, 5000, ...(FAULT_ROUNDS > 1 ? [130_000] : [])]
+const REPEATS = [1, 1, 1, 2, 2, 300, 300, 5000, ...(ROUNDS > 1 ? [130_000] : [])]
 
 /** A value or a name, a keyword, or a sign. */
 function sortOf(token: string): number {
@@ -106,8 +106,8 @@ export async function faultsIn<Input>(
 ): Promise<string[]> {
   const faults = new Map<string, string>()
   const outcomes = new Set<string>()
-  const random = seeded(FAULT_ROUNDS)
-  for (let number = 0; number < count * FAULT_ROUNDS; number++) {
+  const random = seeded(ROUNDS)
+  for (let number = 0; number < count * ROUNDS; number++) {
     const input = make(random)
     const note = (kind: string, detail = kind): void => {
       const shown = input instanceof Uint8Array ? Buffer.from(input).toString('hex') : JSON.stringify(input)

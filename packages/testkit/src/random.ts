@@ -1,5 +1,5 @@
-/** How many rounds the fault tests make. Each has its own seed. */
-export const FAULT_ROUNDS = Number(process.env.SILT_FAULT_ROUNDS ?? 1)
+/** How many times as long as usual the random tests are. */
+export const ROUNDS = Number(process.env.SILT_TEST_ROUNDS ?? 1)
 
 /** Gives a whole number from 0 up to, but not including, `limit`. */
 export type Random = (limit: number) => number

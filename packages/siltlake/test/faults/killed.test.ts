@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
-import { FAULT_ROUNDS, type Random, seeded, tempFolder } from '@siltlake/testkit'
+import { ROUNDS, type Random, seeded, tempFolder } from '@siltlake/testkit'
 import { type DeltaTable, deltaTable, scan, syncIceberg, write } from 'siltlake'
 import { expect, onTestFinished, test } from 'vitest'
 import { expectInStep } from '../../../iceberg/test/reader.ts'
@@ -39,7 +39,7 @@ async function batchesIn(table: DeltaTable): Promise<string[]> {
   return [...counts.keys()]
 }
 
-test.each(Array.from({ length: FAULT_ROUNDS }, (_, round) => round))(
+test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
   'writers and a compactor are killed beside a reader, and every acknowledged commit is there once: round %i',
   async (round) => {
     const location = tempFolder()

@@ -1,6 +1,6 @@
 // One file of a table is mutated, and the table is then used. Each use must succeed or throw a DeltaError.
 import { crc32 } from '@siltlake/core/internal'
-import { FAULT_ROUNDS, faultsIn, mutateBytes, oneOf, type Random } from '@siltlake/testkit'
+import { ROUNDS, faultsIn, mutateBytes, oneOf, type Random } from '@siltlake/testkit'
 import {
   changes,
   checkpoint,
@@ -24,7 +24,7 @@ import { expect, test, vi } from 'vitest'
 import { type Image, imageOf } from './lake.ts'
 import { mutateJsonLines } from './mutate-json.ts'
 
-vi.setConfig({ testTimeout: 120_000 * FAULT_ROUNDS })
+vi.setConfig({ testTimeout: 120_000 * ROUNDS })
 
 const schema =
   'id INT, day DATE, s STRING, d DECIMAL(20, 2), at TIMESTAMP, v VARIANT, m MAP<STRING, ARRAY<STRUCT<x: DOUBLE, b: BOOLEAN>>>'

@@ -1,5 +1,5 @@
 // A table with a past, and the operations that the store fails in.
-import { DAY, FAULT_ROUNDS } from '@siltlake/testkit'
+import { DAY, ROUNDS } from '@siltlake/testkit'
 import {
   checkpoint,
   clone,
@@ -96,5 +96,5 @@ export const OPERATIONS: Record<string, Operation> = {
     run: (table, options, storage) => clone(table, deltaTable('copy', { storage }), { ...options, replace: true }),
     target: 'copy',
   },
-  ...(FAULT_ROUNDS > 1 && MORE_OPERATIONS),
+  ...(ROUNDS > 1 && MORE_OPERATIONS),
 }

@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { FAULT_ROUNDS, tempFolder, watchStore } from '@siltlake/testkit'
+import { ROUNDS, tempFolder, watchStore } from '@siltlake/testkit'
 import { DeltaError, deltaTable, scan, type Store, syncIceberg, write } from 'siltlake'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { expectInStep } from '../../../iceberg/test/reader.ts'
@@ -102,7 +102,7 @@ async function trial(plan: Awaited<ReturnType<typeof rehearse>>, fault: Fault, a
 }
 
 const kinds = Object.entries(TABLES)
-const rounds = Array.from({ length: Math.min(FAULT_ROUNDS, FAULTS.length * kinds.length) }, (_, round) => round)
+const rounds = Array.from({ length: Math.min(ROUNDS, FAULTS.length * kinds.length) }, (_, round) => round)
 const cases = rounds.flatMap((round) =>
   Object.entries(OPERATIONS).map(([name, operation], index) => {
     const [kind, properties] = kinds[(index + round) % kinds.length]

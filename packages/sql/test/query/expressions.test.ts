@@ -9,14 +9,14 @@ import {
   toScalars,
 } from '@siltlake/core/internal'
 import { bind, evaluate, functionNames, isDeterministic } from '@siltlake/expr/internal'
-import { arbitraryScalar, arbitraryScalars, tempFolder } from '@siltlake/testkit'
+import { arbitraryScalar, arbitraryScalars, ROUNDS, tempFolder } from '@siltlake/testkit'
 import { write } from '@siltlake/write'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { fixture, sparkTable } from '../../../expr/test/helpers.ts'
 import { columnsOf } from './engine.ts'
 
-const RUNS = Number(process.env.SILT_QUERY_RUNS ?? 1)
+const RUNS = ROUNDS
 const table = sparkTable()
 const answers = fixture('spark-answers.jsonl')
   .trim()
