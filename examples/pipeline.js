@@ -32,7 +32,7 @@ await foreachBatch(
 await foreachBatch(
   streamChanges(orders, { where: "_change_type != 'update_preimage'" }),
   async (batch) => {
-    for await (const { id, status } of batch.rows()) console.log(`order ${id} is ${status}`)
+    for await (const { id, status } of batch.rows()) console.log('order', String(id), 'is', status)
   },
   once('notify'),
 )

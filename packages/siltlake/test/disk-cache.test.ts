@@ -1,7 +1,7 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { arbitraryBatch, serveFolder, tempFolder } from '@siltlake/testkit'
-import { BATCHES, concatBatches, toScalars } from '@siltlake/core/internal'
+import { BATCHES, concatBatches } from '@siltlake/core/internal'
 import { openScan } from '@siltlake/scan/internal'
 import fc from 'fast-check'
 import {
