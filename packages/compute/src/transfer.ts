@@ -1,7 +1,8 @@
 type ArrayClass = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayBufferView
 type TypedArray = ArrayBufferView & { readonly constructor: ArrayClass; readonly length: number }
 
-const LARGEST_POOL = 65_536
+/** Node's pool of Buffers is a little larger than it says. */
+const LARGEST_POOL = 2 * Math.max(2 ** 15, globalThis.Buffer?.poolSize ?? 0)
 /** Less than this is not worth staging, and more is not worth keeping memory for. */
 const STAGED_BYTES = { least: 2 ** 18, most: 2 ** 26 }
 const ALIGNMENT = 16
