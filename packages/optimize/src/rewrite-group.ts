@@ -1,7 +1,15 @@
 import type { AddFile } from '@siltlake/log'
 import { explainMissingFile, type TableTransaction } from '@siltlake/log/internal'
 import { rowGroupSize } from '@siltlake/parquet-io/internal'
-import { type OpenFile, openFiles, planQuery, readOpenFiles, rowTrackingFields } from '@siltlake/scan/internal'
+import {
+  isSmallFile,
+  type OpenFile,
+  openFiles,
+  planQuery,
+  readOpenFiles,
+  readSmallFiles,
+  rowTrackingFields,
+} from '@siltlake/scan/internal'
 import { DataWriter } from '@siltlake/write/internal'
 import { writeOrdered } from './order/write-ordered.ts'
 import { type Group, totalSize, type Work } from './plan.ts'
@@ -9,6 +17,8 @@ import { type Group, totalSize, type Work } from './plan.ts'
 /** A row group with this many rows or bytes gains nothing from being merged with others. */
 const SPLICE_ROWS = 100_000
 const SPLICE_BYTES = 32 * 2 ** 20
+/** Fewer small files than this are read as the others are. */
+const MANY_FILES = 32
 /** Files that were planned to become one may grow by this factor before they become two. */
 const GROWTH = 1.25
 /** Ordered rows are cut into files by their keys, so the writer's own limit is only for rows of very uneven size. */
@@ -53,9 +63,16 @@ async function copyRows(
   const query = planQuery(txn.layout, { rowIds: true })
   const options = { signal: txn.options.signal }
 
+  const small = files.filter(isSmallFile)
+  const others = small.length < MANY_FILES ? files : files.filter((file) => !isSmallFile(file))
+  if (others !== files) {
+    for await (const batch of readSmallFiles(snapshot, query, small, { ...options, onRead: advance }))
+      await writer.write(batch)
+  }
+
   // This runs only while the loop below waits for rows, so calls to the writer never overlap.
   async function* unspliced(): AsyncGenerator<OpenFile<AddFile>> {
-    for await (const source of openFiles(snapshot, query, files, options)) {
+    for await (const source of openFiles(snapshot, query, others, options)) {
       const rowGroups: OpenFile['rowGroups'][number][] = []
       for (const group of source.rowGroups) {
         const worthIt = !reencode && group.live === null && isLarge(source, group.index)

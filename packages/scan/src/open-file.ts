@@ -30,6 +30,10 @@ export interface OpenOptions<File> {
   readonly rowsOf?: (file: File, rows: number, deleted: Bitmap | null) => Bitmap | null | Promise<Bitmap | null>
 }
 
+export function planOptionsOf({ layout }: Query): PlanOptions {
+  return { matchBy: layout.mapping === 'id' ? 'id' : 'name', truncateNanos: true }
+}
+
 export function fileOpener<File extends DataFile>(
   table: Pick<TableHandle, 'root' | 'session'>,
   query: Query,
@@ -37,7 +41,7 @@ export function fileOpener<File extends DataFile>(
 ): (file: File) => Promise<OpenFile<File>> {
   const { layout, fileSchema } = query
   const { root } = table
-  const planOptions = { matchBy: layout.mapping === 'id' ? 'id' : 'name', truncateNanos: true } as const
+  const planOptions = planOptionsOf(query)
   const mayMatch = rowGroupTest(query)
   return async (file) => {
     const [path, { size }] = [root.resolve(file.path), file]

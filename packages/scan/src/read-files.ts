@@ -5,7 +5,7 @@ import { rowGroupSize } from '@siltlake/parquet-io/internal'
 import { rowGroupParts } from './cached-columns.ts'
 import { type DataFile, fileOpener, type OpenFile, type OpenOptions } from './open-file.ts'
 import type { Query } from './query.ts'
-import { run } from './read-task.ts'
+import { type Constant, rowDefaultsOf, run } from './read-task.ts'
 
 /** The table and version that files belong to. */
 export interface FileOrigin {
@@ -71,7 +71,7 @@ export async function* readOpenFiles<File extends DataFile>(
   options: ReadOptions<File>,
 ): AsyncGenerator<FileBatch<File>> {
   const { signal, keepsHot = false } = options
-  const { layout, dataSchema, predicate, keep, output, outputSchema } = query
+  const { dataSchema, predicate, keep, output, outputSchema } = query
   const ahead = 2 * poolSize() + origin.table.root.atOnce(2)
   const onlyPicks = !predicate && output.every(({ op }) => op === 'column')
   let bytesSoFar = 0
@@ -98,17 +98,11 @@ export async function* readOpenFiles<File extends DataFile>(
       const parts = await rowGroupParts(source, group.index, { keepsHot, inline, signal }).catch((error: unknown) =>
         Promise.reject(explainMissingFile(error, origin.table.root, origin.version)),
       )
-      const { baseRowId, defaultRowCommitVersion: version } = file
       const input = {
         parts,
         dataSchema,
-        constants: query.partitionFields.map((field) => ({ field, value: partitionScalar(layout, field, file) })),
-        rowDefaults: query.rowIds
-          ? {
-              firstRowId: baseRowId === undefined ? undefined : baseRowId + BigInt(firstRow),
-              commitVersion: version === undefined ? undefined : BigInt(version),
-            }
-          : undefined,
+        constants: constantsOf(query, file),
+        rowDefaults: query.rowIds ? rowDefaultsOf(file, firstRow) : undefined,
         live: group.live && group.live.slice(),
         predicate,
         keep,
@@ -132,6 +126,10 @@ export async function* readOpenFiles<File extends DataFile>(
     throwIfAborted(signal)
     if (result.batch.length > 0) yield result
   }
+}
+
+export function constantsOf({ layout, partitionFields }: Query, file: DataFile): Constant[] {
+  return partitionFields.map((field) => ({ field, value: partitionScalar(layout, field, file) }))
 }
 
 function filePositions(inGroup: Int32Array | undefined, length: number, firstRow: number): Int32Array {

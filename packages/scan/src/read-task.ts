@@ -19,6 +19,7 @@ import {
 import { type Bound, evaluate, matchingRows } from '@siltlake/expr/internal'
 import { decodeRowGroup } from '@siltlake/parquet-io/internal'
 import type { RowGroupParts } from './cached-columns.ts'
+import type { DataFile } from './open-file.ts'
 
 /** A column that is the same in every row of a file. */
 export interface Constant {
@@ -30,6 +31,19 @@ export interface Constant {
 export interface RowDefaults {
   readonly firstRowId: bigint | undefined
   readonly commitVersion: bigint | undefined
+}
+
+export type RowOrigin = Pick<DataFile, 'baseRowId' | 'defaultRowCommitVersion'>
+
+/** For the rows of a file from `firstRow` on. */
+export function rowDefaultsOf(
+  { baseRowId, defaultRowCommitVersion: version }: RowOrigin,
+  firstRow: number,
+): RowDefaults {
+  return {
+    firstRowId: baseRowId === undefined ? undefined : baseRowId + BigInt(firstRow),
+    commitVersion: version === undefined ? undefined : BigInt(version),
+  }
 }
 
 export interface ReadInput {
