@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Runs the bundle through V8's code cache, which saves a third of a short command's time. The cache is only ever a
 // saving: one that is missing, stale, damaged or cannot be written changes nothing else.
+import { isAscii } from 'node:buffer'
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
@@ -13,11 +14,11 @@ declare const COMMAND_NAMES: readonly string[]
 
 const bundle = join(import.meta.dirname, 'silt.js')
 const source = readFileSync(bundle)
-const command = process.argv.find((arg) => COMMAND_NAMES.includes(arg))
-const file = command && attempt(() => cacheFile(command))
+const command = process.argv.find((arg) => COMMAND_NAMES.includes(arg)) ?? 'help'
+const file = attempt(() => cacheFile(command))
 const cachedData = file ? attempt(() => readCache(file)) : undefined
 // The bundle is one function of the arguments below.
-const script = new Script(source.toString(), { filename: bundle, cachedData })
+const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename: bundle, cachedData })
 if (file && (!cachedData || script.cachedDataRejected)) process.once('exit', () => attempt(() => writeCache(file)))
 script.runInThisContext()(createRequire(bundle), bundle, import.meta.dirname)
 

@@ -4,7 +4,7 @@ import { type Batches, encodeRows } from '../text/lines.ts'
 
 /** Besides what RFC 4180 quotes: the empty string, outer spaces, and whatever a reader might take for the delimiter. */
 const NEEDS_QUOTES = /^$|^\s|\s$|[",;|\t\r\n]/
-const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/
+const FORMULA = /^[\t\r\n]|^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/
 
 export async function* encodeCsv(
   schema: StructType,
