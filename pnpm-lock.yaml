@@ -657,6 +657,9 @@ importers:
       '@siltlake/parquet-io':
         specifier: workspace:^
         version: link:../parquet-io
+      '@siltlake/variant':
+        specifier: workspace:^
+        version: link:../variant
       apache-arrow:
         specifier: ^21.0.0
         version: 21.2.0

@@ -1,20 +1,36 @@
-import { field, FIELD_KEYS, structType, type StructType } from '@siltlake/core/internal'
-import { argsOf, asPathUse, type Bound, type Call, type ColumnRef, replaceParts } from '@siltlake/expr/internal'
+import { type DataType, field, FIELD_KEYS, structType, type StructType } from '@siltlake/core/internal'
+import {
+  argsOf,
+  asPathUse,
+  type Bound,
+  type Call,
+  type ColumnRef,
+  type PathUse,
+  replaceParts,
+} from '@siltlake/expr/internal'
+import { castPartType, TYPED_VALUE, VALUE } from '@siltlake/variant/internal'
+
+const VARIANT: DataType = { kind: 'variant' }
 
 /**
  * Finds the VARIANT columns that some expressions use only through constant paths. Each is then read as a struct with a
- * variant for each path, which in a shredded file takes only those paths' own Parquet columns.
+ * variant for each path, which in a shredded file takes only those paths' own Parquet columns. A path that is only cast, and
+ * to one type, is read as that type where the file has it so.
  */
 export class VariantPaths {
-  readonly #paths = new Map<string, Set<string>>()
+  /** For each column, what each of its paths is used as. */
+  readonly #paths = new Map<string, Map<string, DataType>>()
 
   constructor(exprs: readonly Bound[]) {
     const whole = new Set<string>()
     const note = (part: Bound): Bound | undefined => {
-      const use = asPathUse(part)
+      const cast = castPathUse(part)
+      const use = cast ?? asPathUse(part)
       if (use) {
         const key = keyOf(use.column.path)
-        this.#paths.set(key, (this.#paths.get(key) ?? new Set<string>()).add(use.path))
+        const uses = this.#paths.get(key) ?? new Map<string, DataType>()
+        const isOnlyCast = cast && (uses.get(use.path) ?? part.type).kind === part.type.kind
+        this.#paths.set(key, uses.set(use.path, isOnlyCast ? part.type : VARIANT))
       } else if (part.op === 'column') whole.add(keyOf(part.path))
       return use || nullTested(part) ? part : undefined
     }
@@ -44,6 +60,23 @@ export class VariantPaths {
   rewrite(expr: Bound): Bound {
     if (this.#paths.size === 0) return expr
     return replaceParts(expr, (part) => {
+      const cast = castPathUse(part)
+      if (cast && this.#paths.get(keyOf(cast.column.path))?.get(cast.path)?.kind === part.type.kind) {
+        const member = (name: string, type: DataType): Bound => ({
+          op: 'column',
+          path: [...cast.column.path, cast.path, name],
+          type,
+          nullable: true,
+        })
+        const rest = { ...(part as Call), args: [member(VALUE, VARIANT)] }
+        return {
+          op: 'call',
+          name: 'coalesce',
+          args: [member(TYPED_VALUE, part.type), rest],
+          type: part.type,
+          nullable: true,
+        }
+      }
       const use = asPathUse(part)
       const column = use?.column ?? nullTested(part)
       const type = column && this.#typeOf(column.path)
@@ -55,12 +88,17 @@ export class VariantPaths {
 
   #typeOf(column: readonly string[]): StructType | undefined {
     const paths = this.#paths.get(keyOf(column))
-    return paths && structType([...paths].map((path) => field(path, { kind: 'variant' })))
+    return paths && structType([...paths].map(([path, type]) => field(path, castPartType(type) ?? VARIANT)))
   }
 }
 
 function keyOf(path: readonly string[]): string {
   return JSON.stringify(path)
+}
+
+function castPathUse(expr: Bound): PathUse | undefined {
+  const [part] = argsOf(expr, 'cast') ?? []
+  return part && castPartType(expr.type) ? asPathUse(part) : undefined
 }
 
 /** The column of `v IS NULL`, which needs nothing that is inside it. */

@@ -104,6 +104,33 @@ describe('paths', () => {
     await fc.assert(property, { seed: 5, numRuns: 10 * ROUNDS })
   }, 600_000)
 
+  test.for([
+    { stored: 'TINYINT', values: [-128, 0, 127] },
+    { stored: 'INT', values: [-1, 127, 200] },
+    { stored: 'INT', values: [-(2 ** 31), 2 ** 31 - 1, -32_769] },
+    { stored: 'BIGINT', values: [-(2n ** 31n), -1n, 5n] },
+    { stored: 'BIGINT', values: [2n ** 31n, -1n, 2n ** 63n - 1n] },
+    { stored: 'BIGINT', values: [1n, 'two', 3n] },
+    { stored: 'DOUBLE', values: [-0, NaN, 1.5e300] },
+    { stored: 'STRING', values: ['', '12', 'é'] },
+    { stored: 'BOOLEAN', values: [true, false, null] },
+    { stored: 'TIMESTAMP', values: [new Date(0), new Date(-1)] },
+  ])('casts are the same from a $stored column of $values as from plain variants', async ({ stored, values }) => {
+    const rows = [...values.map((a) => ({ o: { a } })), { o: {} }, null].map((v, id) => ({ id, v }))
+    const declared = { ...SHREDDED, 'silt.variantShredding.schema': `v STRUCT<o: STRUCT<a: ${stored}>>` }
+    const targets = 'tinyint smallint int bigint double string boolean date timestamp timestamp_ntz'.split(' ')
+    const lists = targets.flatMap((type) => [`v:o.a::${type}`, `try_cast(v:o.a AS ${type})`])
+    lists.push('try_cast(v:o.a AS int) AS i, v:o.a::string AS s', 'v:o.a::string AS s, v:o.a AS part')
+    const outcomes = async (properties: Record<string, string>, count: number) => {
+      const table = deltaTable('t', { storage: memoryStore() })
+      await write(table, rows.slice(0, count), { schema, properties })
+      const read = (columns: string) => scan(table, { columns, values: 'json' }).toArray()
+      return Promise.all(lists.map((columns) => read(columns).catch(({ condition }) => condition ?? expect.fail())))
+    }
+    for (const count of [values.length, rows.length])
+      expect(await outcomes(declared, count)).toEqual(await outcomes({}, count))
+  })
+
   test('a cast fails only for the rows that reach it', async () => {
     const table = deltaTable('t', { storage: memoryStore() })
     await write(

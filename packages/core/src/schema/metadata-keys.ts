@@ -20,6 +20,6 @@ export const FIELD_KEYS = {
   parquetNestedIds: 'parquet.field.nested.ids',
   /** Never in a log: marks a struct to be written to Parquet as a shredded variant. */
   shreddedVariant: 'siltlake.variant.shredded',
-  /** Never in a log: marks a struct of variants, each named by a path, to be read from one variant in Parquet. */
+  /** Never in a log: marks a struct of parts, each named by a path, to be read from one variant in Parquet. */
   variantPaths: 'siltlake.variant.paths',
 } as const

@@ -160,9 +160,11 @@ export const LOGIC: Functions = {
       )
     },
     columnar: (node, inputs) => (frame, active) => {
+      const first = inputs[0](frame, active)
+      if (first.validity === null && node.args[0].op === 'column') return { ...first, type: node.type }
       const branches = new Branches(node, frame, active)
       for (let at = 0; at < inputs.length && !branches.done; at++) {
-        const column = inputs[at](frame, branches.open)
+        const column = at === 0 ? first : inputs[at](frame, branches.open)
         branches.claim(column.validity, node.args[at], () => column)
       }
       return branches.merged()

@@ -8,8 +8,9 @@ import {
   nullColumn,
   nullCount,
   optionsOf,
+  type StructType,
 } from '@siltlake/core/internal'
-import { unshredColumn, unshredPath } from '@siltlake/variant/internal'
+import { readPart, unshredColumn } from '@siltlake/variant/internal'
 import { type Decompress, loadDecompressor } from '../codecs/decompress.ts'
 import { Codec, nameOf } from '../format.ts'
 import { ChunkDecoder } from './chunk.ts'
@@ -71,7 +72,9 @@ class RowGroupDecoder {
       return keys.length === stored.length ? keys : corrupt('its fields differ in their number of values')
     }
     try {
-      const children = paths?.map((path) => unshredPath(stored, metadata, path))
+      const children = paths?.map((path, index) =>
+        readPart(stored, metadata, path, (type as StructType).fields[index].type),
+      )
       const column = children
         ? makeColumn(type, stored.length, { validity: stored.validity, children })
         : unshredColumn(stored, metadata())
