@@ -64,8 +64,9 @@ async function copyRows(
   const options = { signal: txn.options.signal }
 
   const small = files.filter(isSmallFile)
-  const others = small.length < MANY_FILES ? files : files.filter((file) => !isSmallFile(file))
-  if (others !== files) {
+  const hasMany = small.length >= MANY_FILES
+  const others = hasMany ? files.filter((file) => !isSmallFile(file)) : files
+  if (hasMany) {
     for await (const batch of readSmallFiles(snapshot, query, small, { ...options, onRead: advance }))
       await writer.write(batch)
   }

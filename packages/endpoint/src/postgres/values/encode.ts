@@ -1,4 +1,4 @@
-import { type DataType, DeltaError, formatScaled, type Scalar, shortestFloat } from '@siltlake/core/internal'
+import { type DataType, DeltaError, type Scalar, shortestFloat } from '@siltlake/core/internal'
 import { cellFormatter } from '@siltlake/formats/internal'
 import { type Cell, int16, int32 } from '../wire/messages.ts'
 import { toNumeric } from './numeric.ts'
@@ -20,8 +20,6 @@ function textEncoder(type: DataType): (scalar: Scalar) => string {
       return (scalar) => floatText(shortestFloat(scalar as number))
     case 'double':
       return (scalar) => floatText(scalar as number)
-    case 'decimal':
-      return (scalar) => formatScaled(scalar as bigint, type.scale)
     case 'binary':
       return (scalar) => `\\x${Buffer.from(scalar as Uint8Array).toString('hex')}`
     case 'date':
